@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.22)
+project(Batchwright VERSION 0.1.0 LANGUAGES CXX
+    DESCRIPTION "Compose, check and submit jobs to Slurm and LSF clusters")
+
+option(BATCHWRIGHT_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Parsing Qt's headers is most of a file's compile time, so files are compiled in batches.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Widgets Svg)
+find_package(Threads REQUIRED)
+find_package(libssh 0.10 REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+find_package(tl-expected REQUIRED)
+
+if(NOT MSVC)
+    # Aggregates here are filled in part on purpose; their other members have defaults.
+    add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+        $<$<BOOL:${BATCHWRIGHT_WERROR}>:-Werror>)
+endif()
+add_compile_definitions(QT_NO_CAST_TO_ASCII QT_NO_FOREACH)
+
+# A static library of every source in the current folder and below it, less those that match EXCLUDE.
+function(batchwright_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "MOC" "EXCLUDE" "LINKS")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+    if(arg_EXCLUDE)
+        list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
+    endif()
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC ${arg_LINKS})
+    set_target_properties(${name} PROPERTIES AUTOMOC ${arg_MOC})
+endfunction()
+
+# Compiles the files that match the patterns into `target`, under their paths from the project's root.
+function(batchwright_resources target)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    qt_add_resources(${target} ${target}_files PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${files})
+endfunction()
+
+add_subdirectory(app)
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

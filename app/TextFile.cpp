@@ -1,0 +1,77 @@
+#include "TextFile.h"
+
+#include "Tr.h"
+
+#include <QDir>
+#include <QSaveFile>
+#include <QStandardPaths>
+
+namespace bw {
+
+Result<QByteArray> readFile(const QString& path, qint64 limit)
+{
+    if (QFileInfo(path).isDir())
+        return badInput(Tr::tr("%1 is a folder, not a file.", path));
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return badInput(Tr::tr("Cannot read %1: %2.", path, file.errorString()));
+    QByteArray bytes;
+    constexpr qint64 step = 65536;
+    while (file.size() <= limit && bytes.size() <= limit) {
+        const QByteArray more = file.read(step);
+        if (more.isEmpty())
+            return bytes;
+        bytes += more;
+    }
+    return badInput(Tr::tr("%1 is too large: the limit for this kind of file is %2 MiB.", path, limit / mebibyte));
+}
+
+Result<DecodedText> decodeText(const QByteArray& bytes, const QString& name)
+{
+    const auto announced = QStringConverter::encodingForData(bytes);
+    const auto encoding = announced.value_or(QStringConverter::Utf8);
+    QStringDecoder decoder(encoding, QStringConverter::Flag::Stateless);
+    const QString text = decoder(bytes);
+    if (text.contains(QChar::Null))
+        return badInput(Tr::tr("%1 is a binary file, not text: it holds NUL bytes. Save it as UTF-8 text.", name));
+    if (decoder.hasError()) {
+        const auto line = text.left(text.indexOf(QChar::ReplacementCharacter)).count('\n') + 1;
+        return badInput(
+            Tr::tr("%1:%2: this is not UTF-8 text. Save the file again with the UTF-8 encoding.", name, line));
+    }
+    return DecodedText{text, encoding, announced.has_value()};
+}
+
+Result<QString> readTextFile(const QString& path, qint64 limit)
+{
+    return readFile(path, limit)
+        .and_then([&](const QByteArray& bytes) { return decodeText(bytes, path); })
+        .map([](const DecodedText& decoded) { return decoded.text; });
+}
+
+Result<> saveFile(const QString& path, const QByteArray& bytes)
+{
+    QDir().mkpath(QFileInfo(path).absolutePath());
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit())
+        return badInput(Tr::tr("Cannot save %1: %2.", path, file.errorString()));
+    return {};
+}
+
+QString resourceText(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+QString configPath(const QString& name)
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/batchwright/" + name;
+}
+
+QString dataPath(const QString& name)
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/batchwright/" + name;
+}
+
+} // namespace bw

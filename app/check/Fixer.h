@@ -1,0 +1,27 @@
+#pragma once
+
+#include "check/Checker.h"
+
+namespace bw {
+
+/// A script that is no longer blocked, and how it differs.
+struct Fix {
+    /// Short enough for a button: "Use gpu-xl".
+    QString label;
+    /// Whole sentences, which say what is lost.
+    QString description;
+    /// The fields that it changes.
+    QList<Field> fields;
+    /// Whether the job still gets all that it asked for.
+    bool keepsRequest = false;
+    Script script;
+};
+
+/// Up to three fixes for a blocked script, best first, each mending all its faults together. None for a script
+/// that is not blocked. Fields in `locked` are left as they are.
+QList<Fix> findFixes(const Script& script, const Cluster& cluster, const QList<Field>& locked = {});
+
+/// The request with the partition and QOS that suit its resources best, if any take them.
+std::optional<JobRequest> choosePartitionAndQos(const JobRequest& request, const Cluster& cluster);
+
+} // namespace bw

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cluster/Limits.h"
+
+#include <QStringList>
+
+namespace bw {
+
+/// The GPUs of one model in a node.
+struct Gpus {
+    /// What a request calls them. Empty where the site's GPUs are untyped.
+    QString type;
+    QStringList aliases;
+    /// What people call them.
+    QString model;
+    int count = 0;
+    std::optional<Memory> memory;
+    /// The node feature that picks this model, where there is no type.
+    QString feature;
+
+    bool answersTo(const QString& name) const { return name.isEmpty() || name == type || aliases.contains(name); }
+    /// "V100 32 GB"
+    QString label() const;
+
+    bool operator==(const Gpus&) const = default;
+};
+
+/// Nodes that are alike and belong to the same partitions.
+struct NodeGroup {
+    QString id;
+    QString about;
+    /// Empty when the names are not known.
+    QStringList names;
+    int count = 0;
+    /// As the scheduler counts them: hardware threads, where it schedules those.
+    Limit<int> cpus;
+    int threadsPerCore = 1;
+    int sockets = 1;
+    Limit<Memory> memory;
+    /// Jobs that ask for less are kept off these nodes.
+    std::optional<Memory> leastMemory;
+    QList<Gpus> gpus;
+    QStringList features;
+    /// A job that needs these nodes is unverified.
+    bool uncertain = false;
+
+    /// Of one type, or of all when `type` is empty.
+    int gpuCount(const QString& type = {}) const;
+    /// "40 CPUs, 188 GB, 2 × V100 32 GB"
+    QString summary() const;
+
+    bool operator==(const NodeGroup&) const = default;
+};
+
+} // namespace bw

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "job/Script.h"
+
+namespace bw {
+
+/// What Batchwright remembers about a job beyond its directives, kept on "#batchwright key=value" comment lines.
+/// A script may be someone else's, so none of these is trusted until its user has checked it.
+struct Annotations {
+    /// The id of a known cluster; never a path.
+    QString cluster;
+    /// The local folder that goes with the job, absolute or relative to the script.
+    QString upload;
+    QStringList ignore;
+    /// Patterns of the files to bring back.
+    QStringList results;
+    /// "course-id/assignment-id"
+    QString assignment;
+    /// Marks a job that serves a notebook.
+    bool notebook = false;
+
+    static Annotations read(const Script& script);
+    static bool isAnnotation(QStringView line);
+    /// Changes only the lines whose values differ.
+    void writeTo(Script& script) const;
+
+    bool operator==(const Annotations&) const = default;
+};
+
+} // namespace bw

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "job/Script.h"
+
+#include <vector>
+
+namespace bw {
+
+/// The index of the first command: the first line that is neither blank nor a comment.
+int headerEnd(const Script& script);
+
+/// For each line, whether it lies inside a here-document.
+std::vector<bool> hereDocumentLines(const Script& script);
+
+struct Command {
+    int line = 0;
+    /// With continuation lines joined.
+    QString text;
+};
+
+/// The script's commands, without comments and here-documents.
+QList<Command> commandsOf(const Script& script);
+
+/// What follows the header, as the Program page shows it.
+QString bodyText(const Script& script);
+void setBodyText(Script& script, const QString& text);
+
+} // namespace bw

@@ -1,0 +1,1 @@
+batchwright_library(bw_job LINKS bw_base)

@@ -1,0 +1,31 @@
+#include "job/Finding.h"
+
+namespace bw {
+
+Verdict verdictOf(const Findings& findings)
+{
+    Verdict verdict = Verdict::Fits;
+    for (const Finding& finding : findings) {
+        if (finding.severity == Severity::Error)
+            return Verdict::Blocked;
+        if (finding.severity == Severity::Doubt)
+            verdict = Verdict::Unverified;
+    }
+    return verdict;
+}
+
+QString verdictKey(Verdict verdict)
+{
+    if (verdict == Verdict::Fits)
+        return "fits";
+    return verdict == Verdict::Blocked ? "blocked" : "unverified";
+}
+
+QString severityKey(Severity severity)
+{
+    if (severity == Severity::Error)
+        return "error";
+    return severity == Severity::Note ? "note" : "warning";
+}
+
+} // namespace bw

@@ -1,0 +1,124 @@
+#include "job/Software.h"
+
+#include "Shell.h"
+#include "Words.h"
+#include "job/Body.h"
+
+#include <QRegularExpression>
+
+namespace bw {
+namespace {
+
+// A batch shell has not run conda's start-up code, without which "conda activate" fails.
+constexpr QStringView condaHook = u"eval \"$(conda shell.bash hook)\"";
+constexpr QStringView containerPrefix = u"in_container() { apptainer exec --nv ";
+constexpr QStringView containerSuffix = u" \"$@\"; }";
+constexpr QStringView venvSuffix = u"/bin/activate";
+
+struct SetUpLines {
+    Software software;
+    QList<int> moduleLines;
+    QList<int> environmentLines;
+};
+
+bool isCompound(const QString& line)
+{
+    static const QRegularExpression operators(R"(^(?:[^'"#;&|<>$`\\]++|'[^']*+'|\\')*+[;&|<>$`\\])");
+    return line.contains(operators);
+}
+
+/// Only plain lines at the left margin are the form's: one in a condition or with a variable is the author's own.
+SetUpLines findSetUp(const Script& script)
+{
+    SetUpLines found;
+    const auto setEnvironment = [&](Software::Environment kind, const QString& location, int line) {
+        if (found.software.environment != Software::Environment::None)
+            return;
+        found.software.environment = kind;
+        found.software.location = location;
+        found.environmentLines << line;
+    };
+    for (const auto& [line, text] : commandsOf(script)) {
+        if (text == condaHook) {
+            found.environmentLines << line;
+        } else if (text.startsWith(containerPrefix) && text.endsWith(containerSuffix)) {
+            setEnvironment(Software::Environment::Apptainer,
+                           shellSplit(QStringView(text).sliced(containerPrefix.size())).value(0), line);
+        } else if (text.startsWith("module ") || text.startsWith("conda ") || text.startsWith("source ") ||
+                   text.startsWith(". ")) {
+            const QStringList words = shellSplit(text);
+            if (text != script.line(line) || isCompound(text) || words.size() < 2)
+                continue;
+            if (words[0] == "module" && (words[1] == "load" || words[1] == "add")) {
+                found.software.modules += words.mid(2);
+                found.moduleLines << line;
+            } else if (words.size() == 3 && words[1] == "activate") {
+                setEnvironment(Software::Environment::Conda, words[2], line);
+            } else if (words.size() == 2 && words[1].endsWith(venvSuffix)) {
+                setEnvironment(Software::Environment::Venv, words[1].chopped(venvSuffix.size()), line);
+            }
+        }
+    }
+    return found;
+}
+
+void replaceLines(Script& script, const QList<int>& old, int fallback, const QStringList& lines)
+{
+    QList<LineEdit> edits{{old.value(0, fallback), old.isEmpty() ? 0 : 1, lines}};
+    for (const int line : old.mid(1))
+        edits.append({line, 1, {}});
+    script.apply(edits);
+}
+
+/// Above the first command and the comment on it, but below a "module purge".
+int firstSetUpLine(const Script& script)
+{
+    int line = headerEnd(script);
+    if (line < script.lineCount() && script.line(line).startsWith("module purge"))
+        return line + 1;
+    const int command = line;
+    while (line > 0 && script.line(line - 1).startsWith("# "))
+        --line;
+    return line > 0 && script.line(line - 1).isEmpty() ? line : command;
+}
+
+QString oneLine(const QString& text)
+{
+    return printable(text).replace('\n', ' ');
+}
+
+QStringList environmentCommands(Software::Environment environment, const QString& location)
+{
+    switch (environment) {
+    case Software::Environment::None: break;
+    case Software::Environment::Conda: return {condaHook.toString(), "conda activate " + shellPath(location)};
+    case Software::Environment::Venv: return {"source " + shellPath(location + venvSuffix.toString())};
+    case Software::Environment::Apptainer:
+        return {containerPrefix.toString() + shellPath(location) + containerSuffix.toString()};
+    }
+    return {};
+}
+
+} // namespace
+
+Software Software::read(const Script& script)
+{
+    return findSetUp(script).software;
+}
+
+void Software::writeTo(Script& script) const
+{
+    SetUpLines present = findSetUp(script);
+    if (modules != present.software.modules) {
+        const QStringList lines =
+            modules.isEmpty() ? QStringList() : QStringList{"module load " + oneLine(shellJoin(modules))};
+        replaceLines(script, present.moduleLines, firstSetUpLine(script), lines);
+        present = findSetUp(script);
+    }
+    if (environment != present.software.environment || location != present.software.location) {
+        const int after = present.moduleLines.isEmpty() ? firstSetUpLine(script) : present.moduleLines.last() + 1;
+        replaceLines(script, present.environmentLines, after, environmentCommands(environment, oneLine(location)));
+    }
+}
+
+} // namespace bw

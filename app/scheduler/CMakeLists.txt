@@ -1,0 +1,1 @@
+batchwright_library(bw_scheduler LINKS bw_cluster)

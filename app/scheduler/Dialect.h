@@ -1,0 +1,78 @@
+#pragma once
+
+#include "cluster/Cluster.h"
+#include "job/Finding.h"
+#include "job/JobRequest.h"
+
+#include <array>
+
+namespace bw {
+
+/// One option as a script states it.
+struct Directive {
+    int line = 0;
+    /// In full, with its dashes: "--time" also for "-t", and "-W" in LSF.
+    QString option;
+    QString value;
+    /// Field::Script for an option that the form does not model.
+    Field field = Field::Script;
+};
+
+/// A script as its scheduler would read it.
+struct Reading {
+    JobRequest request;
+    QList<Directive> directives;
+    /// What the scheduler would refuse or misread, whatever the cluster.
+    Findings findings;
+
+    /// The line that decides `field`, if any does.
+    std::optional<int> lineOf(Field field) const;
+    /// The value of the last directive for `option`, if there is one.
+    std::optional<QString> valueOf(const QString& option) const;
+};
+
+/// A scheduler's own names for things that all of them have.
+struct Vocabulary {
+    QString directivePrefix;
+    QString submitCommand;
+    QString jobIdVariable;
+    QString jobNameVariable;
+    QString arrayIndexVariable;
+    /// As in log file names.
+    QString jobIdPattern;
+    QString arrayJobIdPattern;
+    QString arrayIndexPattern;
+    int firstArrayIndex = 0;
+};
+
+/// How one scheduler's directives are read and written.
+class Dialect
+{
+public:
+    virtual ~Dialect() = default;
+
+    virtual const Vocabulary& vocabulary() const = 0;
+    virtual bool supports(Field field) const = 0;
+    virtual Reading read(const Script& script, const Cluster& cluster) const = 0;
+    /// Edits the directives of the fields in which `wanted` differs from the script, and no other byte.
+    virtual void write(Script& script, const JobRequest& wanted, const Cluster& cluster) const = 0;
+    /// The command that opens a shell on a node with these resources.
+    virtual QString interactiveCommand(const JobRequest& request, const Cluster& cluster) const = 0;
+};
+
+const Dialect& dialectOf(SchedulerKind kind);
+
+inline Reading readScript(const Script& script, const Cluster& cluster)
+{
+    return dialectOf(cluster.scheduler).read(script, cluster);
+}
+
+inline void writeRequest(Script& script, const JobRequest& wanted, const Cluster& cluster)
+{
+    dialectOf(cluster.scheduler).write(script, wanted, cluster);
+}
+
+/// The scheduler whose directives a script holds most of.
+std::optional<SchedulerKind> guessScheduler(const Script& script);
+
+} // namespace bw

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "Result.h"
+
+#include <chrono>
+#include <functional>
+
+namespace bw::ssh {
+
+struct Command {
+    /// Bash, run in a subshell of the login shell, in the home folder.
+    QString script;
+    /// Its standard input: these bytes, then whatever `source` gives until it gives nothing.
+    QByteArray input;
+    std::function<Result<QByteArray>()> source;
+    /// Takes standard output as it comes, in place of Reply::out. An error ends the command.
+    std::function<Result<>(QByteArrayView)> sink;
+    /// The longest silence to put up with.
+    std::chrono::seconds patience{60};
+};
+
+struct Reply {
+    int exitCode = 0;
+    QByteArray out;
+    QByteArray err;
+};
+
+} // namespace bw::ssh

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QTemporaryDir>
+#include <QTest>
+
+/// Fails the test with the error's own words unless the Result holds a value.
+#define VERIFY_OK(result)                                                                                              \
+    do {                                                                                                               \
+        const auto& checked = (result);                                                                                \
+        QVERIFY2(checked.has_value(), checked ? "" : qUtf8Printable(checked.error().fullText()));                      \
+    } while (false)
+
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString whole = (text);                                                                                  \
+        QVERIFY2(whole.contains(part), qUtf8Printable(whole));                                                         \
+    } while (false)
+
+namespace bw::test {
+
+/// Runs a test with an empty home folder, no SSH agent and no display, so that it never sees the user's files.
+template <typename Test, typename Application>
+int runIsolated(int argc, char** argv)
+{
+    const QTemporaryDir home;
+    qputenv("HOME", home.path().toUtf8());
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "SSH_AUTH_SOCK"})
+        qunsetenv(name);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("LC_ALL", "C.UTF-8");
+    const Application application(argc, argv);
+    Test test;
+    return QTest::qExec(&test, argc, argv);
+}
+
+} // namespace bw::test
+
+#define BW_TEST_MAIN(Test, Application)                                                                                \
+    int main(int argc, char** argv)                                                                                    \
+    {                                                                                                                  \
+        return bw::test::runIsolated<Test, Application>(argc, argv);                                                   \
+    }
