@@ -1,0 +1,92 @@
+// Preloaded into the practice cluster's servers and jobs. Slurm cannot be told to keep all of its listeners on
+// loopback, and it looks up this computer's name, which need not resolve to loopback, or at all.
+
+#include <dlfcn.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+namespace {
+
+template <typename Function>
+Function* original(const char* name)
+{
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+int socketOption(int socket, int level, int option)
+{
+    int value = 0;
+    socklen_t size = sizeof value;
+    return getsockopt(socket, level, option, &value, &size) == 0 ? value : 0;
+}
+
+/// Each node has a folder under "spool", beside this library.
+bool isNodeName(const char* name)
+{
+    Dl_info self{};
+    if (!name || *name == '\0' || *name == '.' || std::strchr(name, '/') ||
+        dladdr(reinterpret_cast<void*>(&isNodeName), &self) == 0)
+        return false;
+    const char* slash = std::strrchr(self.dli_fname, '/');
+    std::array<char, PATH_MAX> path{};
+    const int folderLength = slash ? int(slash - self.dli_fname) : 0;
+    return std::snprintf(path.data(), path.size(), "%.*s/spool/%s", folderLength, self.dli_fname, name) > 0 &&
+           access(path.data(), F_OK) == 0;
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's own names are reserved
+extern "C" {
+
+int bind(int socket, const sockaddr* address, socklen_t size) noexcept
+{
+    auto* const realBind = original<int(int, const sockaddr*, socklen_t)>("bind");
+    if (!address || socketOption(socket, SOL_SOCKET, SO_TYPE) != SOCK_STREAM)
+        return realBind(socket, address, size);
+
+    if (sockaddr_in four{}; size >= sizeof four && address->sa_family == AF_INET) {
+        std::memcpy(&four, address, sizeof four);
+        if (ntohl(four.sin_addr.s_addr) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET)
+            four.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+        return realBind(socket, reinterpret_cast<const sockaddr*>(&four), sizeof four);
+    }
+    if (sockaddr_in6 six{}; size >= sizeof six && address->sa_family == AF_INET6) {
+        std::memcpy(&six, address, sizeof six);
+        // A listener for both families must still be reached at 127.0.0.1.
+        constexpr in6_addr mappedLoopback{{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 127, 0, 0, 1}}};
+        if (!IN6_IS_ADDR_LOOPBACK(&six.sin6_addr))
+            six.sin6_addr = socketOption(socket, IPPROTO_IPV6, IPV6_V6ONLY) != 0 ? in6addr_loopback : mappedLoopback;
+        return realBind(socket, reinterpret_cast<const sockaddr*>(&six), sizeof six);
+    }
+    return realBind(socket, address, size);
+}
+
+int gethostname(char* name, size_t size) noexcept
+{
+    if (size_t(std::snprintf(name, size, "localhost")) < size)
+        return 0;
+    errno = ENAMETOOLONG;
+    return -1;
+}
+
+int getaddrinfo(const char* name, const char* service, const addrinfo* hints, addrinfo** found)
+{
+    auto* const lookUp = original<int(const char*, const char*, const addrinfo*, addrinfo**)>("getaddrinfo");
+    return lookUp(isNodeName(name) ? "127.0.0.1" : name, service, hints, found);
+}
+
+hostent* gethostbyname(const char* name)
+{
+    return original<hostent*(const char*)>("gethostbyname")(isNodeName(name) ? "127.0.0.1" : name);
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
