@@ -1,0 +1,29 @@
+#pragma once
+
+#include "remote/Diagnosis.h"
+
+namespace bw {
+
+// Each of these gives a copy that the checker does not block, in another partition or QOS if it must, or nothing.
+
+/// With more time, more memory or a larger GPU.
+std::optional<Fix> correctFailedJob(Diagnosis::Cause cause, const JobStatus& job, const Script& script,
+                                    const Cluster& cluster);
+/// For a job that will never start: without its dead dependency, or within the limits.
+std::optional<Fix> correctWaitingJob(const JobStatus& job, const Script& script, const Cluster& cluster);
+/// With the time, memory and CPUs that a completed job used, and a margin. Nothing when that would save little.
+std::optional<Fix> rightSized(const JobStatus& job, const Script& script, const Cluster& cluster);
+
+/// What a job used of one thing that it asked for.
+struct UsageBar {
+    QString label;
+    /// From 0 to 1. Unset where it was not measured.
+    std::optional<double> fraction;
+    /// "12 minutes of 2 hours", or "not measured".
+    QString text;
+};
+
+/// Time, CPU and memory, in that order.
+QList<UsageBar> usageBars(const JobStatus& job);
+
+} // namespace bw

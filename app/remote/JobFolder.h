@@ -1,0 +1,31 @@
+#pragma once
+
+#include "remote/Session.h"
+
+namespace bw {
+
+/// Where a job goes on the cluster.
+struct JobFolder {
+    /// The job's name: the script's own, or else that of its file.
+    QString name;
+    /// What the script is saved as in `path`.
+    QString fileName;
+    /// It receives the uploads, and the job is submitted from it.
+    QString path;
+    /// Where the job starts: `path`, unless the script names a folder relative to that.
+    QString runPath;
+    /// The script chose `path`, so the files in it are not ours to replace.
+    bool chosen = false;
+    /// The folders that the job's logs need.
+    QStringList logFolders;
+};
+
+/// As far as it can be told offline: paths may start with "~" and hold "$USER". `fileName` may be empty.
+JobFolder jobFolderOf(const JobRequest& request, const QString& fileName, const Cluster& cluster);
+/// With absolute paths.
+JobFolder jobFolderOf(const JobRequest& request, const QString& fileName, const SessionInfo& session);
+
+/// `path` as seen from `folder`.
+QString pathFrom(const QString& folder, const QString& path);
+
+} // namespace bw

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "job/Script.h"
+#include "ssh/Endpoint.h"
+
+namespace bw {
+
+/// One line to type on the user's own computer, in a POSIX shell.
+struct ManualCommand {
+    QString purpose;
+    QString line;
+};
+
+/// The commands that submit the script by hand and show the queue. `scriptPath` is where the script is saved
+/// locally, and `upload` the folder that goes with it, if any.
+QList<ManualCommand> manualCommands(const Script& script, const QString& scriptPath, const QString& upload,
+                                    const Cluster& cluster, const ssh::Endpoint& endpoint);
+
+} // namespace bw
