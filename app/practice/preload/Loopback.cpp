@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -68,6 +69,16 @@ int bind(int socket, const sockaddr* address, socklen_t size) noexcept
         return realBind(socket, reinterpret_cast<const sockaddr*>(&six), sizeof six);
     }
     return realBind(socket, address, size);
+}
+
+// Slurm writes a message in two parts, and would wait 40 ms for the first to be acknowledged.
+int socket(int domain, int type, int protocol) noexcept
+{
+    const int created = original<int(int, int, int)>("socket")(domain, type, protocol);
+    const int yes = 1;
+    if (created >= 0 && domain == AF_INET && socketOption(created, SOL_SOCKET, SO_PROTOCOL) == IPPROTO_TCP)
+        setsockopt(created, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+    return created;
 }
 
 int gethostname(char* name, size_t size) noexcept
