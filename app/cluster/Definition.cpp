@@ -10,14 +10,12 @@ namespace bw {
 namespace {
 
 constexpr int mostNodes = 1000000;
-constexpr int mostGpusInNode = 1024;
 
 template <typename Io>
 void describeName(Io& io, const QString& key, QString& name, const QStringList& taken)
 {
-    static const QRegularExpression form(R"(\A[^\s,=#'"\\\p{C}]{1,128}\z)");
     io.required(key, name);
-    io.check(key, form.match(name).hasMatch(), Tr::tr("“%1” must be one word, without spaces, commas or quotes.", key));
+    io.check(key, isName(name), Tr::tr("“%1” must be one word, without spaces, commas or quotes.", key));
     io.check(key, !taken.contains(name), Tr::tr("“%1” is defined twice.", name));
 }
 
@@ -347,6 +345,12 @@ QString definitionText(const Cluster& cluster)
 {
     Cluster copy = cluster;
     return TomlWriter::writeDocument([&](TomlWriter& io) { describeWhole(io, copy); });
+}
+
+bool isName(const QString& text)
+{
+    static const QRegularExpression form(R"(\A[^\s,=#'"\\\p{C}]{1,128}\z)");
+    return form.match(text).hasMatch();
 }
 
 bool isIdentifier(const QString& text)

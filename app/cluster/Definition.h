@@ -10,6 +10,7 @@ class TomlReader;
 class TomlWriter;
 
 constexpr qint64 definitionSizeLimit = 4 * mebibyte;
+constexpr int mostGpusInNode = 1024;
 
 Result<Cluster> parseDefinition(const QString& text, const QString& fileName);
 Result<Cluster> loadDefinition(const QString& path);
@@ -19,6 +20,8 @@ QString definitionText(const Cluster& cluster);
 void describeCluster(TomlReader& io, Cluster& cluster);
 void describeCluster(TomlWriter& io, Cluster& cluster);
 
+/// One word that can name a partition, QOS, account or reservation.
+bool isName(const QString& text);
 /// Lower-case letters, digits, "-" and "_": safe as a file name.
 bool isIdentifier(const QString& text);
 QString identifierFrom(const QString& name);
