@@ -42,6 +42,9 @@ struct Vocabulary {
     QString jobIdPattern;
     QString arrayJobIdPattern;
     QString arrayIndexPattern;
+    /// Empty where the scheduler has none.
+    QString jobNamePattern;
+    QString userPattern;
     int firstArrayIndex = 0;
 };
 

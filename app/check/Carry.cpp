@@ -1,0 +1,305 @@
+#include "check/Carry.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "check/Choices.h"
+#include "check/Describe.h"
+#include "check/Fixer.h"
+#include "job/Annotations.h"
+#include "job/Body.h"
+#include "job/Constraint.h"
+#include "job/Software.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+#include <cmath>
+
+namespace bw {
+namespace {
+
+class Carrier
+{
+public:
+    Carrier(const Script& script, const Cluster& from, const Cluster& to)
+        : m_from(from), m_to(to), m_old(dialectOf(from.scheduler).vocabulary()),
+          m_new(dialectOf(to.scheduler).vocabulary()), m_reading(readScript(script, from)),
+          m_request(m_reading.request), m_job{script, {}}
+    {
+    }
+
+    CarriedJob carry()
+    {
+        dropUnknownNames();
+        mapGpus();
+        if (m_from.scheduler != m_to.scheduler)
+            translate();
+        choosePartition();
+        writeRequest(m_job.script, m_request, m_to);
+        mapModules();
+        return m_job;
+    }
+
+private:
+    void drop(Field field)
+    {
+        if (!m_request.differsIn(field, {}))
+            return;
+        m_job.notes << Tr::tr("Left out, as it means nothing on %1: %2.", m_to.name,
+                              describeField(field, m_request, m_from));
+        m_request.copyField(field, {});
+    }
+
+    void dropUnknownNames()
+    {
+        if (!findNamed(m_to.accounts, m_request.account))
+            drop(Field::Account);
+        if (!usableQos(m_to, nullptr).contains(m_request.qos))
+            drop(Field::Qos);
+        const QStringList known = m_to.features();
+        if (!std::ranges::all_of(Constraint::parse(m_request.constraint).value_or(Constraint()).features(),
+                                 [&](const QString& each) { return known.contains(each); }))
+            drop(Field::Constraint);
+        for (const Field field :
+             {Field::Reservation, Field::NodeList, Field::Exclude, Field::Dependency, Field::WorkDir})
+            drop(field);
+    }
+
+    /// The same model if it is there, else the one nearest in memory, a larger one first.
+    void mapGpus()
+    {
+        const QString type = m_reading.request.gpus.type();
+        const QList<Gpus> olds = m_from.gpuModels();
+        const auto old = std::ranges::find_if(olds, [&](const Gpus& each) {
+            return type.isEmpty() ? !each.feature.isEmpty() && each.feature == m_reading.request.constraint
+                                  : each.answersTo(type);
+        });
+        if (type.isEmpty() && old == olds.end())
+            return;
+        const Gpus wanted = old == olds.end() ? Gpus{type, {}, type} : *old;
+        const auto distance = [&](const Gpus& each) {
+            if (each.answersTo(wanted.type.isEmpty() ? wanted.model : wanted.type) ||
+                (!wanted.model.isEmpty() && each.model.section(' ', 0, 0) == wanted.model.section(' ', 0, 0) &&
+                 each.memory == wanted.memory))
+                return 0.0;
+            const double ratio = each.memory && wanted.memory
+                                     ? std::log(double(each.memory->megabytes()) / double(wanted.memory->megabytes()))
+                                     : -10;
+            return 0.1 + (ratio < 0 ? 3 - ratio : ratio);
+        };
+        const QList<Gpus> models = m_to.gpuModels();
+        const auto nearest = std::ranges::min_element(models, {}, distance);
+        const bool canChoose = nearest != models.end() && (!nearest->type.isEmpty() || !nearest->feature.isEmpty());
+        m_request = withGpuModel(m_request, m_to, canChoose ? &*nearest : nullptr);
+        if (!canChoose)
+            m_job.notes << Tr::tr("The GPU model %1 is left open.", wanted.label());
+        else if (nearest->label() != wanted.label())
+            m_job.notes << Tr::tr("The GPU model is now %1, in place of %2.", nearest->label(), wanted.label());
+    }
+
+    void choosePartition()
+    {
+        const QStringList usable = usablePartitions(m_to);
+        const bool isKnown =
+            !m_request.partitions.isEmpty() &&
+            std::ranges::all_of(m_request.partitions, [&](const QString& each) { return usable.contains(each); });
+        if (isKnown && assess(m_request, m_to).verdict() != Verdict::Blocked)
+            return;
+        JobRequest bare;
+        bare.time = Duration::fromMinutes(1);
+        if (m_request.gpus.any())
+            bare.gpus.perNode = {{m_request.gpus.type(), 1}};
+        if (const auto chosen = choosePartitionAndQos(m_request, m_to)) {
+            m_request = *chosen;
+        } else {
+            m_request.partitions = choosePartitionAndQos(bare, m_to).value_or(JobRequest()).partitions;
+        }
+        if (m_request.partitions != m_reading.request.partitions)
+            m_job.notes << Tr::tr("The job now uses %1.", describeField(Field::Partition, m_request, m_to));
+    }
+
+    QString translatedLog(QString path) const
+    {
+        if (!m_old.jobNamePattern.isEmpty())
+            path.replace(m_old.jobNamePattern, m_request.name.isEmpty() ? "job" : m_request.name)
+                .replace(m_old.userPattern, "user");
+        return path.replace(m_old.arrayJobIdPattern, m_request.array ? m_new.arrayJobIdPattern : m_new.jobIdPattern)
+            .replace(m_old.jobIdPattern,
+                     m_request.array ? m_new.arrayJobIdPattern + '_' + m_new.arrayIndexPattern : m_new.jobIdPattern)
+            .replace(m_old.arrayIndexPattern, m_new.arrayIndexPattern);
+    }
+
+    /// Takes the old directives out. One that has no counterpart stays, as a comment.
+    void removeOldDirectives()
+    {
+        QSet<int> unmodelled;
+        QSet<int> lines;
+        for (const Directive& directive : std::as_const(m_reading.directives)) {
+            lines << directive.line;
+            const bool isLimitOnly = directive.field == Field::Memory && !m_request.memory;
+            if (directive.field != Field::Script && !isLimitOnly)
+                continue;
+            unmodelled << directive.line;
+            m_job.notes << Tr::tr("%1 has no counterpart here, and is kept as a comment.", excerpt(directive.option));
+        }
+        QList<LineEdit> edits;
+        for (const int line : std::as_const(lines))
+            edits.append(
+                {line, 1,
+                 unmodelled.contains(line) ? QStringList{'#' + m_job.script.line(line).trimmed()} : QStringList()});
+        m_job.script.apply(edits);
+    }
+
+    void translateCommands(qint64 indexShift)
+    {
+        const bool toLsf = m_to.scheduler == SchedulerKind::Lsf;
+        QList<std::pair<QString, QString>> variables{{"SLURM_ARRAY_TASK_ID", "LSB_JOBINDEX"},
+                                                     {"SLURM_JOB_ID", "LSB_JOBID"},
+                                                     {"SLURM_JOBID", "LSB_JOBID"},
+                                                     {"SLURM_ARRAY_JOB_ID", "LSB_JOBID"},
+                                                     {"SLURM_JOB_NAME", "LSB_JOBNAME"},
+                                                     {"SLURM_SUBMIT_DIR", "LS_SUBCWD"},
+                                                     {"SLURM_CPUS_ON_NODE", "LSB_DJOB_NUMPROC"},
+                                                     {"SLURM_CPUS_PER_TASK", "LSB_DJOB_NUMPROC"},
+                                                     {"SLURM_NTASKS", "LSB_DJOB_NUMPROC"}};
+        if (indexShift != 0)
+            variables.first().second = "TASK_INDEX";
+        QString body = bodyText(m_job.script);
+        for (const auto& [slurm, lsf] : std::as_const(variables))
+            body.replace(QRegularExpression("\\b" + (toLsf ? slurm : lsf) + "\\b"), toLsf ? lsf : slurm);
+        if (indexShift != 0) {
+            body.prepend(fill("export TASK_INDEX=$((LSB_JOBINDEX - %1))\n", indexShift));
+            m_job.notes << Tr::tr(
+                "LSF counts array tasks from 1, so the indexes are one higher, and $TASK_INDEX holds the old number.");
+        }
+        setBodyText(m_job.script, body);
+
+        static const QRegularExpression slurmOnly(R"(\b(srun|scontrol|SLURM_\w+)\b)");
+        static const QRegularExpression lsfOnly(R"(\b(blaunch|LSB_\w+)\b)");
+        QStringList left;
+        for (const auto& match : (toLsf ? slurmOnly : lsfOnly).globalMatch(body))
+            left << match.captured();
+        left.removeDuplicates();
+        if (!left.isEmpty())
+            m_job.notes << Tr::tr("The commands still use %1, which the new scheduler lacks. Change them by hand.",
+                                  allOf(left));
+    }
+
+    void translate()
+    {
+        removeOldDirectives();
+        m_request.output = translatedLog(m_request.output);
+        m_request.errorLog = translatedLog(m_request.errorLog);
+        if (m_request.output.isEmpty())
+            m_request.output = m_request.array ? m_new.arrayJobIdPattern + '_' + m_new.arrayIndexPattern + ".out"
+                                               : m_new.jobIdPattern + ".out";
+        if (!m_request.mailEvents.others.isEmpty())
+            m_job.notes << Tr::tr("The mail events %1 have no counterpart here.",
+                                  allOf(std::exchange(m_request.mailEvents.others, {})));
+        const qint64 shift =
+            m_request.array ? std::max<qint64>(0, m_new.firstArrayIndex - m_request.array->lowest()) : 0;
+        if (shift > 0) {
+            for (ArraySpec::Range& range : m_request.array->ranges)
+                range = {range.first + shift, range.last + shift, range.step};
+        }
+        if (m_to.scheduler == SchedulerKind::Slurm) {
+            // Slots on one host serve one program's threads. Spread over hosts, they are tasks.
+            if (m_request.nodes)
+                m_request.cpusPerTask = std::exchange(m_request.tasks, {});
+            else if (m_request.tasksPerNode || m_request.taskCount() == 1)
+                m_request.nodes = NodeRange{int(m_request.taskCount() / m_request.tasksPerNode.value_or(1)),
+                                            int((m_request.taskCount() - 1) / m_request.tasksPerNode.value_or(1) + 1)};
+            if (m_request.nodes)
+                m_request.nodes->least = m_request.nodes->most;
+        }
+        translateCommands(shift);
+        // Judged from here on as the new scheduler will read it.
+        writeRequest(m_job.script, m_request, m_to);
+        m_request = readScript(m_job.script, m_to).request;
+    }
+
+    void mapModules()
+    {
+        Software software = Software::read(m_job.script);
+        QStringList mapped;
+        QStringList unknown;
+        for (const QString& module : std::as_const(software.modules)) {
+            const QStringList purposes = m_from.software.keys();
+            const auto purpose = std::ranges::find_if(
+                purposes, [&](const QString& each) { return m_from.software[each].endsWith(module); });
+            if (purpose != purposes.end() && !m_to.modules.contains(module))
+                mapped += m_to.software.value(*purpose);
+            else if (mapped << module; !m_to.modules.contains(module))
+                unknown << module;
+        }
+        mapped.removeDuplicates();
+        if (mapped != software.modules)
+            m_job.notes << (mapped.isEmpty()
+                                ? Tr::tr("No modules are known here in place of %1.", allOf(software.modules))
+                                : Tr::tr("The modules are now %1.", allOf(mapped)));
+        if (!unknown.isEmpty())
+            m_job.notes << Tr::tr("Check that %1 has the modules %2.", m_to.name, allOf(unknown));
+        software.modules = mapped;
+        software.writeTo(m_job.script);
+    }
+
+    const Cluster& m_from;
+    const Cluster& m_to;
+    const Vocabulary& m_old;
+    const Vocabulary& m_new;
+    Reading m_reading;
+    JobRequest m_request;
+    CarriedJob m_job;
+};
+
+int namesInCommon(const Script& script, const Cluster& cluster)
+{
+    const JobRequest request = readScript(script, cluster).request;
+    int score = 0;
+    const auto count = [&](bool named, bool known) { score += !named ? 0 : known ? 2 : -1; };
+    for (const QString& partition : request.partitions)
+        count(true, findNamed(cluster.partitions, partition));
+    count(!request.qos.isEmpty(), findNamed(cluster.qos, request.qos));
+    count(!request.account.isEmpty() && !cluster.gaps.accounts, findNamed(cluster.accounts, request.account));
+    count(!request.gpus.type().isEmpty(), std::ranges::any_of(cluster.gpuModels(), [&](const Gpus& each) {
+        return each.answersTo(request.gpus.type());
+    }));
+    const QStringList features = cluster.features();
+    for (const QString& feature : Constraint::parse(request.constraint).value_or(Constraint()).features())
+        count(true, features.contains(feature));
+    for (const QString& module : Software::read(script).modules)
+        score += cluster.modules.contains(module) ? 1 : 0;
+    return score;
+}
+
+} // namespace
+
+CarriedJob carryJob(const Script& script, const Cluster& from, const Cluster& to)
+{
+    CarriedJob job = Carrier(script, from, to).carry();
+    if (Annotations annotations = Annotations::read(job.script); !annotations.cluster.isEmpty()) {
+        annotations.cluster = to.id;
+        annotations.writeTo(job.script);
+    }
+    return job;
+}
+
+const Cluster* proposeCluster(const Script& script, const QList<Cluster>& clusters)
+{
+    const QString named = Annotations::read(script).cluster;
+    const auto scheduler = guessScheduler(script);
+    const Cluster* best = nullptr;
+    int bestScore = 0;
+    for (const Cluster& cluster : clusters) {
+        if (cluster.id == named)
+            return &cluster;
+        const int score = scheduler == cluster.scheduler ? namesInCommon(script, cluster) : 0;
+        if (score > bestScore) {
+            best = &cluster;
+            bestScore = score;
+        }
+    }
+    return best;
+}
+
+} // namespace bw

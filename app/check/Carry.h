@@ -1,0 +1,19 @@
+#pragma once
+
+#include "check/Checker.h"
+
+namespace bw {
+
+struct CarriedJob {
+    Script script;
+    /// One sentence for each thing that changed or did not carry over.
+    QStringList notes;
+};
+
+/// The same job for another cluster, with its nearest partition and GPUs, and in its scheduler's words.
+CarriedJob carryJob(const Script& script, const Cluster& from, const Cluster& to);
+
+/// The cluster whose names a script uses most, if any stands out. A "#batchwright cluster=" line decides.
+const Cluster* proposeCluster(const Script& script, const QList<Cluster>& clusters);
+
+} // namespace bw

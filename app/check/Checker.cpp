@@ -1,0 +1,66 @@
+#include "check/Checker.h"
+
+#include "Tr.h"
+#include "check/Advice.h"
+#include "check/Judgement.h"
+#include "scheduler/Slips.h"
+
+#include <QSet>
+
+namespace bw {
+
+Assessment assess(const JobRequest& request, const Cluster& cluster)
+{
+    Judgement careful(Outlook::Careful, Judgement::Detail::Explained);
+    Assessment assessment;
+    assessment.placement = judge(request, cluster, careful);
+    assessment.findings = careful.findings();
+    if (careful.isBlocked()) {
+        Judgement hopeful(Outlook::Hopeful, Judgement::Detail::Explained);
+        assessment.placement = judge(request, cluster, hopeful);
+        assessment.findings = hopeful.findings();
+        for (Finding finding : careful.findings()) {
+            if (finding.severity != Severity::Error || hopeful.isBlocked())
+                continue;
+            finding.severity = Severity::Doubt;
+            finding.message = Tr::tr("%1 What is known of the cluster may fall short here, so the job may still run.",
+                                     finding.message);
+            assessment.findings << finding;
+        }
+    }
+    if (assessment.placement)
+        assessment.findings += adviseOnRequest(request, *assessment.placement, cluster);
+    return assessment;
+}
+
+Report checkScript(const Script& script, const Cluster& cluster)
+{
+    Report report;
+    report.reading = readScript(script, cluster);
+    const Reading& reading = report.reading;
+    Assessment assessment = assess(reading.request, cluster);
+    report.placement = assessment.placement;
+
+    // A value that was refused is missing from the request, and what follows from that is no new fault.
+    QSet<int> refused;
+    for (const Finding& finding : reading.findings) {
+        if (finding.severity == Severity::Error && finding.field != Field::Script)
+            refused << int(finding.field);
+    }
+    assessment.findings.removeIf([&](const Finding& finding) { return refused.contains(int(finding.field)); });
+
+    report.findings = reading.findings + assessment.findings + adviseOnCommands(script, report, cluster);
+    for (Finding& finding : report.findings) {
+        if (!finding.line)
+            finding.line = reading.lineOf(finding.field);
+    }
+    foldIntoCauses(report.findings);
+    std::ranges::stable_sort(report.findings, {}, [](const Finding& each) {
+        return std::pair(each.severity, each.line.value_or(std::numeric_limits<int>::max()));
+    });
+    if (report.verdict() == Verdict::Blocked)
+        report.placement.reset();
+    return report;
+}
+
+} // namespace bw

@@ -1,0 +1,96 @@
+#include "check/Choices.h"
+
+#include "Tr.h"
+
+namespace bw {
+
+QStringList usablePartitions(const Cluster& cluster)
+{
+    QStringList names;
+    for (const Partition& partition : cluster.partitions) {
+        if (!partition.assigned && partition.closed.isEmpty())
+            names << partition.name;
+    }
+    return names;
+}
+
+QStringList usableQos(const Cluster& cluster, const Account* account)
+{
+    QStringList names;
+    for (const Qos& qos : cluster.qos) {
+        if (!qos.partitionOnly && (!account || account->qos.isEmpty() || account->qos.contains(qos.name)))
+            names << qos.name;
+    }
+    return names;
+}
+
+std::vector<int> groupsOf(const Partition& partition, const Cluster& cluster)
+{
+    // Ids nearly always come in the groups' own order, so each search goes on from the last.
+    std::vector<int> indexes;
+    indexes.reserve(partition.nodes.size());
+    const int count = int(cluster.nodes.size());
+    int next = 0;
+    for (const QString& id : partition.nodes) {
+        for (int tried = 0; tried < count; ++tried) {
+            const int index = std::exchange(next, (next + 1) % count);
+            if (cluster.nodes[index].id == id) {
+                indexes.push_back(index);
+                break;
+            }
+        }
+    }
+    std::ranges::sort(indexes);
+    indexes.erase(std::unique(indexes.begin(), indexes.end()), indexes.end());
+    return indexes;
+}
+
+QString effectiveQos(const JobRequest& request, const Cluster& cluster)
+{
+    if (!request.qos.isEmpty())
+        return request.qos;
+    const Account* account =
+        findNamed(cluster.accounts, request.account.isEmpty() ? cluster.defaultAccount : request.account);
+    const QString usual = account && !account->defaultQos.isEmpty() ? account->defaultQos : cluster.defaultQos;
+    return usual == Cluster::unknownName ? QString() : usual;
+}
+
+JobRequest withQos(JobRequest request, const Cluster& cluster, const QString& qos)
+{
+    if (request.qos == qos)
+        return request;
+    request.qos.clear();
+    if (effectiveQos(request, cluster) != qos)
+        request.qos = qos;
+    return request;
+}
+
+JobRequest withPartition(JobRequest request, const QString& partition)
+{
+    request.partitions = QStringList{partition};
+    return request;
+}
+
+JobRequest withGpuModel(JobRequest request, const Cluster& cluster, const Gpus* model)
+{
+    QStringList terms = request.constraint.split('&', Qt::SkipEmptyParts);
+    for (const Gpus& each : cluster.gpuModels())
+        terms.removeAll(each.feature);
+    if (model && model->type.isEmpty() && !model->feature.isEmpty())
+        terms << model->feature;
+    request.constraint = terms.join('&');
+    request.gpus.setType(model ? model->type : QString());
+    return request;
+}
+
+QString partitionWord(const Cluster& cluster)
+{
+    return cluster.scheduler == SchedulerKind::Lsf ? Tr::tr("queue") : Tr::tr("partition");
+}
+
+QString partitionTitle(const Cluster& cluster)
+{
+    return cluster.scheduler == SchedulerKind::Lsf ? Tr::tr("Queue") : Tr::tr("Partition");
+}
+
+} // namespace bw

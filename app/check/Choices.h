@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cluster/Cluster.h"
+#include "job/JobRequest.h"
+
+#include <vector>
+
+namespace bw {
+
+/// The names that a job may ask for.
+QStringList usablePartitions(const Cluster& cluster);
+QStringList usableQos(const Cluster& cluster, const Account* account);
+/// Indexes into Cluster::nodes.
+std::vector<int> groupsOf(const Partition& partition, const Cluster& cluster);
+
+/// The QOS that the job gets, named or by default. Empty if there is none.
+QString effectiveQos(const JobRequest& request, const Cluster& cluster);
+/// The request with this QOS. The default one is left unnamed, as sites rename it.
+JobRequest withQos(JobRequest request, const Cluster& cluster, const QString& qos);
+JobRequest withPartition(JobRequest request, const QString& partition);
+/// The request with GPUs of this model: by type, or by the feature that picks it. Null stands for any model.
+JobRequest withGpuModel(JobRequest request, const Cluster& cluster, const Gpus* model);
+
+/// "partition" or "queue"
+QString partitionWord(const Cluster& cluster);
+QString partitionTitle(const Cluster& cluster);
+
+} // namespace bw

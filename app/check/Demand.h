@@ -1,0 +1,57 @@
+#pragma once
+
+#include "check/JobRoute.h"
+
+namespace bw {
+
+/// A request as the scheduler understands it: with defaults filled in and implied numbers worked out.
+struct Demand {
+    int minNodes = 1;
+    int maxNodes = Limit<int>::endless();
+    /// Zero for `minTasksPerNode` on each node, however many nodes there are.
+    qint64 tasks = 0;
+    /// Every node must have room for this many.
+    int minTasksPerNode = 1;
+    int maxTasksPerNode = Limit<int>::endless();
+    int cpusPerTask = 1;
+    int cpusPerGpu = 0;
+    int minCpusPerNode = 1;
+    /// Zero for all the threads of a core.
+    int threadsPerCore = 0;
+
+    QList<GpuCount> gpusPerNode;
+    int gpusPerTask = 0;
+    /// For a request by total, which the scheduler spreads over nodes.
+    int spreadGpus = 0;
+    /// Of the GPUs by task or by total.
+    QString gpuType;
+
+    /// Unset where memory is not asked for and has no default.
+    std::optional<MemoryRequest> memory;
+    bool memoryIsDefault = false;
+    bool wholeNodes = false;
+
+    /// What one node must have for `tasks` tasks.
+    int gpusFor(qint64 tasks) const;
+    qint64 cpusFor(qint64 tasks, int gpus) const;
+    /// Zero where all of the node's memory is meant.
+    Memory memoryFor(qint64 cpus, qint64 gpus) const;
+    /// The fewest tasks that the busiest node can get.
+    qint64 busiestTasks() const;
+};
+
+/// Reports options that contradict each other, and gives nothing then.
+std::optional<Demand> demandOf(const JobRequest& request, const JobRoute& route, Judgement& judgement);
+
+constexpr qint64 dividedUp(qint64 amount, qint64 parts)
+{
+    return (amount + parts - 1) / parts;
+}
+
+/// Counts stop growing here, far above any cluster, so that their products cannot overflow.
+constexpr int clampedCount(qint64 count)
+{
+    return int(std::min<qint64>(count, Limit<int>::endless() - 1));
+}
+
+} // namespace bw

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "check/Judgement.h"
+
+namespace bw {
+
+/// The partition, QOS and account that a job goes through, with the defaults filled in.
+struct JobRoute {
+    const Cluster& cluster;
+    const Partition& partition;
+    /// Null where there is none, or where it is not known.
+    const Qos* qos = nullptr;
+    const Account* account = nullptr;
+
+    /// "partition gpu" or "queue normal"
+    QString place() const;
+    /// The same, to start a sentence.
+    QString placeTitle() const;
+    /// The partition's defaults, then the cluster's.
+    JobDefaults defaults() const;
+};
+
+/// These look a name up, and report one that is wrong or not known.
+const Account* resolveAccount(const JobRequest& request, const Cluster& cluster, Judgement& judgement);
+const Qos* resolveQos(const JobRequest& request, const Cluster& cluster, const Account* account, Judgement& judgement);
+QList<const Partition*> resolvePartitions(const JobRequest& request, const Cluster& cluster, Judgement& judgement);
+
+/// The route of a request's first partition, if its names are known.
+std::optional<JobRoute> routeOf(const JobRequest& request, const Cluster& cluster);
+
+/// Whether the partition admits this user, QOS and account.
+void checkAccess(const JobRequest& request, const JobRoute& route, Judgement& judgement);
+
+} // namespace bw

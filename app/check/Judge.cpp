@@ -1,0 +1,166 @@
+#include "Tr.h"
+#include "Words.h"
+#include "check/Advice.h"
+#include "check/Choices.h"
+#include "check/LimitRules.h"
+#include "check/Placer.h"
+#include "check/Shortfall.h"
+
+namespace bw {
+namespace {
+
+/// The least that a job could get, for judging limits where it cannot be placed.
+Placement leastSizeOf(const Demand& demand)
+{
+    Placement size;
+    size.nodes = demand.minNodes;
+    size.tasks = clampedCount(demand.tasks > 0 ? demand.tasks : qint64(demand.minNodes) * demand.minTasksPerNode);
+    size.share.gpus = demand.gpusFor(demand.minTasksPerNode);
+    size.share.cpus = clampedCount(demand.cpusFor(demand.minTasksPerNode, size.share.gpus));
+    size.share.memory = demand.memoryFor(size.share.cpus, size.share.gpus);
+    size.gpus =
+        std::max({qint64(size.share.gpus) * size.nodes, size.tasks * demand.gpusPerTask, qint64(demand.spreadGpus)});
+    size.cpus = std::max(size.tasks * demand.cpusPerTask, qint64(clampedCount(size.gpus)) * demand.cpusPerGpu);
+    size.memory = std::max(size.share.memory * size.nodes, demand.memoryFor(size.cpus, size.gpus));
+    return size;
+}
+
+void meetLeastNodes(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
+{
+    const int least = leastNodes(route);
+    if (demand.minNodes >= least)
+        return;
+    if (demand.maxNodes < least) {
+        judgement.block("below-minimum", Field::Nodes, [&] {
+            return Tr::tr("%1 takes only jobs with at least %2; this job can use %3.", route.placeTitle(),
+                          nodesText(least), demand.maxNodes);
+        });
+        return;
+    }
+    demand.minNodes = least;
+    if (!request.nodes)
+        judgement.add(Severity::Warning, "nodes-unstated", Field::Nodes, [&] {
+            return Tr::tr("%1 needs at least %2, and newer Slurm does not add them by itself. State --nodes=%3.",
+                          route.placeTitle(), nodesText(least), least);
+        });
+}
+
+std::optional<Placement> placeOnPartition(const JobRequest& request, const Demand& demand, const JobRoute& route,
+                                          Judgement& judgement)
+{
+    // Where the list of nodes has gaps, lacking hardware only puts a job in doubt: the careful pass reports it.
+    const bool mayHaveMore =
+        judgement.outlook() == Outlook::Hopeful && (route.cluster.gaps.nodes || route.partition.nodesUncertain);
+    Judgement hardware = judgement.fresh();
+    const std::vector<NodePool> pools = poolsFor(request, route, hardware);
+    const int nodeLimit = mostNodes(route, judgement.outlook());
+    std::optional<Placement> best;
+    for (const NodePool& pool : pools) {
+        const auto placement = place(pool, demand, route, judgement.outlook(), nodeLimit);
+        if (placement && (!best || (best->nodes > nodeLimit && placement->nodes < best->nodes)))
+            best = placement;
+    }
+    if (!best && !pools.empty())
+        explainShortfall(request, pools.back(), demand, route, hardware);
+    if (!hardware.isBlocked() || !mayHaveMore)
+        judgement.merge(hardware);
+    if (best && route.partition.nodesUncertain)
+        judgement.add(Severity::Doubt, "partition-nodes-unknown", Field::Partition, [&] {
+            return Tr::tr("It is not known which nodes %1 has, so the job was checked against all that it might have.",
+                          route.place());
+        });
+    return best;
+}
+
+std::optional<Placement> judgeRoute(const JobRequest& request, const JobRoute& route, Judgement& judgement)
+{
+    checkAccess(request, route, judgement);
+    const auto time = checkTime(request, route, judgement);
+    checkArray(request, route, judgement);
+    checkSiteErrors(request, route, judgement);
+    if (judgement.isBlocked() && !judgement.explains())
+        return {};
+    auto demand = demandOf(request, route, judgement);
+    if (!demand)
+        return {};
+    meetLeastNodes(request, route, *demand, judgement);
+    auto placement = placeOnPartition(request, *demand, route, judgement);
+    if (judgement.isBlocked() && !judgement.explains())
+        return {};
+    Placement size = placement.value_or(leastSizeOf(*demand));
+    size.time = time;
+    checkSize(request, size, route, judgement);
+    if (!placement || judgement.isBlocked())
+        return {};
+    size.partition = route.partition.name;
+    size.qos = route.qos ? route.qos->name : request.qos;
+    if (judgement.explains()) {
+        for (const int index : groupsOf(route.partition, route.cluster))
+            size.nodesInPartition += route.cluster.nodes[index].count;
+    }
+    return size;
+}
+
+/// Stands for a partition that is not known: any node, and no limits.
+Partition wholeClusterOf(const Cluster& cluster)
+{
+    Partition anywhere;
+    anywhere.name = Tr::tr("(any)");
+    for (const NodeGroup& group : cluster.nodes)
+        anywhere.nodes << group.id;
+    return anywhere;
+}
+
+/// Whether the partition's own limits refuse the job, whatever its nodes could do.
+bool breaksPartitionLimits(const JobRequest& request, const JobRoute& route, Judgement& judgement)
+{
+    checkAccess(request, route, judgement);
+    checkTime(request, route, judgement);
+    if (request.nodes &&
+        (request.nodes->least > mostNodes(route, judgement.outlook()) || request.nodes->most < leastNodes(route)))
+        judgeRoute(request, route, judgement);
+    return judgement.isBlocked();
+}
+
+} // namespace
+
+std::optional<Placement> judge(const JobRequest& request, const Cluster& cluster, Judgement& judgement)
+{
+    const Account* account = resolveAccount(request, cluster, judgement);
+    const Qos* qos = resolveQos(request, cluster, account, judgement);
+    const QList<const Partition*> partitions = resolvePartitions(request, cluster, judgement);
+    if (judgement.isBlocked() && !judgement.explains())
+        return {};
+    if (partitions.isEmpty()) {
+        const Partition anywhere = wholeClusterOf(cluster);
+        Judgement own = judgement.fresh();
+        const auto placement = judgeRoute(request, {cluster, anywhere, qos, account}, own);
+        judgement.merge(own);
+        return judgement.isBlocked() ? std::nullopt : placement;
+    }
+
+    for (const Partition* partition : partitions) {
+        Judgement own = judgement.fresh();
+        const bool mustTakeIt = partitions.size() > 1 && (cluster.slurm.enforcesAllPartitions || partition->assigned);
+        if (mustTakeIt && breaksPartitionLimits(request, {cluster, *partition, qos, account}, own)) {
+            judgement.merge(own);
+            return {};
+        }
+    }
+    // A job that lists several partitions starts in whichever can take it. If none can, the first one says why.
+    std::optional<Judgement> firstRefusal;
+    for (const Partition* partition : partitions) {
+        Judgement own = judgement.fresh();
+        const auto placement = judgeRoute(request, {cluster, *partition, qos, account}, own);
+        if (!own.isBlocked()) {
+            judgement.merge(own);
+            return judgement.isBlocked() ? std::nullopt : placement;
+        }
+        if (!firstRefusal)
+            firstRefusal = own;
+    }
+    judgement.merge(*firstRefusal);
+    return {};
+}
+
+} // namespace bw

@@ -1,0 +1,320 @@
+#include "check/LimitRules.h"
+
+#include "Tr.h"
+#include "Words.h"
+
+namespace bw {
+namespace {
+
+template <typename T>
+Bound<T> tighter(const Bound<T>& a, const Bound<T>& b, Outlook outlook)
+{
+    return b.limit.at(outlook) < a.limit.at(outlook) || (a.limit.isUnlimited() && b.limit.isUnknown()) ? b : a;
+}
+
+/// Slurm takes each limit from the first that sets it: the partition's QOS, the job's QOS, then the account.
+/// A course's limit comes on top.
+template <typename Pick>
+auto boundOf(const JobRoute& route, Outlook outlook, Pick pick)
+{
+    using Value = decltype(pick(Limits()).low());
+    using Owner = typename Bound<Value>::Owner;
+    const Qos* first = route.partition.qos.isEmpty() ? nullptr : findNamed(route.cluster.qos, route.partition.qos);
+    const Qos* second = route.qos;
+    if (second && second->overridesPartitionQos)
+        std::swap(first, second);
+    Bound<Value> bound;
+    for (const Qos* qos : {first, second}) {
+        if (qos && bound.limit.isUnlimited())
+            bound = {pick(qos->limits), Owner::Qos, &qos->name};
+    }
+    if (route.account && bound.limit.isUnlimited())
+        bound = {pick(route.account->limits), Owner::Account, &route.account->name};
+    if (const auto& course = route.cluster.course)
+        bound = tighter(bound, {pick(course->limits), Owner::Course, &course->title}, outlook);
+    return bound;
+}
+
+template <typename T>
+const char* ruleFor(const Bound<T>& bound, const char* usual)
+{
+    return bound.owner == Bound<T>::Owner::Course ? "course-limit" : usual;
+}
+
+template <typename T>
+void doubtUnknown(const Bound<T>& bound, Field field, const QString& what, const JobRoute& route, Judgement& judgement)
+{
+    if (bound.limit.isUnknown())
+        judgement.add(Severity::Doubt, "limit-unknown", field, [&] {
+            return Tr::tr("%1 has a limit on %2 that is not known.", ownerTitle(bound, route), what);
+        });
+}
+
+/// One kind of thing that limits count.
+template <typename T>
+struct Resource {
+    const char* rule;
+    Field field;
+    std::function<Limit<T>(const Amounts&)> limitIn;
+    std::function<QString(T)> words;
+    T total;
+    T onBusiestNode;
+};
+
+template <typename T>
+QString howItAddsUp(const Resource<T>& resource, const Placement& size)
+{
+    if (resource.field != Field::Nodes && size.nodes > 1 && resource.onBusiestNode * size.nodes == resource.total)
+        return Tr::tr("%1 with %2 each make %3", nodesText(size.nodes), resource.onBusiestNode, resource.total);
+    return Tr::tr("this job needs %1", resource.total);
+}
+
+template <typename T>
+void checkResource(const Resource<T>& resource, const Placement& size, const JobRoute& route, Judgement& judgement)
+{
+    const Outlook outlook = judgement.outlook();
+    const auto boundIn = [&](Amounts Limits::* amounts) {
+        return boundOf(route, outlook, [&](const Limits& limits) { return resource.limitIn(limits.*amounts); });
+    };
+    const auto check = [&](const Bound<T>& bound, T amount, const auto& sentence) {
+        if (amount > bound.limit.at(outlook))
+            judgement.block(ruleFor(bound, resource.rule), resource.field, [&] {
+                return sentence(ownerTitle(bound, route), resource.words(bound.limit.at(outlook)));
+            });
+        else if (amount > T{} && bound.limit.isUnknown())
+            doubtUnknown(bound, resource.field, fieldKey(resource.field), route, judgement);
+    };
+    check(boundIn(&Limits::perJob), resource.total, [&](const QString& owner, const QString& most) {
+        return Tr::tr("%1 allows %2 in all; %3.", owner, most, howItAddsUp(resource, size));
+    });
+    check(boundIn(&Limits::perNode), resource.onBusiestNode, [&](const QString& owner, const QString& most) {
+        return Tr::tr("%1 allows %2 on each node; this job needs %3.", owner, most, resource.onBusiestNode);
+    });
+    const Bound<T> everywhere{resource.limitIn(route.cluster.perUser), Bound<T>::Owner::Cluster, &route.cluster.name};
+    check(tighter(boundIn(&Limits::perUser), everywhere, outlook), resource.total,
+          [&](const QString& owner, const QString& most) {
+              return Tr::tr("%1 allows each user %2 at once; %3.", owner, most, howItAddsUp(resource, size));
+          });
+    check(boundIn(&Limits::shared), resource.total, [&](const QString& owner, const QString& most) {
+        return Tr::tr("%1 allows %2 for all its jobs together; %3.", owner, most, howItAddsUp(resource, size));
+    });
+    if (const Bound<T> least = boundIn(&Limits::minimum); least.limit.hasNumber() && resource.total < least.limit.low())
+        judgement.block("below-minimum", resource.field, [&] {
+            return Tr::tr("%1 takes only jobs with at least %2; this job has %3.", ownerTitle(least, route),
+                          resource.words(least.limit.low()), resource.total);
+        });
+    if constexpr (std::is_integral_v<T>) {
+        const Bound<T> minutes = boundIn(&Limits::perJobMinutes);
+        if (size.time && minutes.limit.hasNumber() &&
+            double(resource.total) * double(size.time->minutes()) > minutes.limit.at(outlook))
+            judgement.block("time-limit", Field::Time, [&] {
+                return Tr::tr("%1 allows a job with %2 at most %3.", ownerTitle(minutes, route),
+                              resource.words(resource.total),
+                              Duration::fromMinutes(minutes.limit.at(outlook) / resource.total));
+            });
+    }
+}
+
+void checkPartitionSize(const JobRequest& request, const Placement& size, const JobRoute& route, Judgement& judgement)
+{
+    const Partition& partition = route.partition;
+    const Field nodesField = request.nodes || !request.tasks ? Field::Nodes : Field::Tasks;
+    const int most = route.qos && route.qos->overridesPartitionMaxNodes ? Limit<int>::endless()
+                                                                        : partition.maxNodes.at(judgement.outlook());
+    if (size.nodes > most)
+        judgement.block("node-limit", nodesField, [&] {
+            return Tr::tr("%1 allows %2 in all; this job needs %3.", route.placeTitle(), nodesText(most), size.nodes);
+        });
+    else if (!request.nodes && request.tasks > most && route.cluster.scheduler == SchedulerKind::Slurm)
+        judgement.add(Severity::Warning, "nodes-unstated", Field::Nodes, [&] {
+            return Tr::tr("Newer Slurm never starts a job with more tasks than the %1 that %2 allows, unless it states "
+                          "its nodes. State --nodes=%3.",
+                          nodesText(most), route.place(), size.nodes);
+        });
+    doubtUnknown(Bound<int>{partition.maxNodes, Bound<int>::Owner::Partition}, Field::Nodes, Tr::tr("nodes"), route,
+                 judgement);
+    if (size.cpus > partition.maxCpus.at(judgement.outlook()))
+        judgement.block("cpu-limit", Field::Tasks, [&] {
+            return Tr::tr("%1 allows %2 in all; this job needs %3.", route.placeTitle(),
+                          cpusText(partition.maxCpus.at(judgement.outlook())), size.cpus);
+        });
+}
+
+} // namespace
+
+template <typename T>
+QString ownerTitle(const Bound<T>& bound, const JobRoute& route)
+{
+    using Owner = typename Bound<T>::Owner;
+    switch (bound.owner) {
+    case Owner::Partition: return route.placeTitle();
+    case Owner::Qos: return *bound.name == route.partition.qos ? route.placeTitle() : Tr::tr("QOS %1", *bound.name);
+    case Owner::Account: return Tr::tr("Account %1", *bound.name);
+    case Owner::Course: return Tr::tr("The course “%1”, not the cluster,", *bound.name);
+    case Owner::Cluster: break;
+    }
+    return route.cluster.name;
+}
+
+template QString ownerTitle(const Bound<Duration>& bound, const JobRoute& route);
+
+Bound<Duration> timeBound(const JobRoute& route, Outlook outlook)
+{
+    const auto bound = boundOf(route, outlook, [](const Limits& limits) { return limits.time; });
+    if (route.qos && route.qos->overridesPartitionTime)
+        return bound;
+    return tighter(bound, {route.partition.maxTime, Bound<Duration>::Owner::Partition}, outlook);
+}
+
+int mostNodes(const JobRoute& route, Outlook outlook)
+{
+    int most = route.qos && route.qos->overridesPartitionMaxNodes ? Limit<int>::endless()
+                                                                  : route.partition.maxNodes.at(outlook);
+    for (const auto amounts : {&Limits::perJob, &Limits::perUser, &Limits::shared})
+        most = std::min(most, boundOf(route, outlook, [&](const Limits& limits) {
+                                  return (limits.*amounts).nodes;
+                              }).limit.at(outlook));
+    return most;
+}
+
+int leastNodes(const JobRoute& route)
+{
+    return route.qos && route.qos->overridesPartitionMinNodes ? 1 : std::max(1, route.partition.minNodes);
+}
+
+JobRequest raisedToMinimum(JobRequest request, const JobRoute& route)
+{
+    const auto least = [&](auto Amounts::* amount) {
+        const auto limit =
+            boundOf(route, Outlook::Careful, [&](const Limits& limits) { return limits.minimum.*amount; }).limit;
+        return limit.hasNumber() ? limit.low() : decltype(limit.low()){};
+    };
+    const int nodes = std::max({leastNodes(route), least(&Amounts::nodes), request.nodes ? request.nodes->least : 1});
+    if (nodes > (request.nodes ? request.nodes->least : 1)) {
+        request.nodes = NodeRange{nodes, std::max(nodes, request.nodes ? request.nodes->most : nodes)};
+        if (request.tasks)
+            request.tasks = std::max(*request.tasks, nodes);
+        if (request.gpus.total)
+            request.gpus.total->count = std::max(request.gpus.total->count, nodes);
+    }
+    if (request.gpus.total)
+        request.gpus.total->count = std::max(request.gpus.total->count, least(&Amounts::gpus));
+    else if (!request.gpus.perTask && qint64(request.gpus.countPerNode()) * nodes < least(&Amounts::gpus))
+        request.gpus.perNode = {{request.gpus.type(), int(dividedUp(least(&Amounts::gpus), nodes))}};
+    if (!request.cpusPerGpu && request.taskCount() * request.cpusPerTask.value_or(1) < least(&Amounts::cpus))
+        request.cpusPerTask = int(dividedUp(least(&Amounts::cpus), request.taskCount()));
+    const Memory memory = Memory::fromMegabytes(dividedUp(least(&Amounts::memory).megabytes(), nodes));
+    if (memory > Memory() && (!request.memory || request.memory->amount < memory))
+        request.memory = {memory, MemoryRequest::Per::Node};
+    return request;
+}
+
+std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& route, Judgement& judgement)
+{
+    const Bound<Duration> bound = timeBound(route, judgement.outlook());
+    const Duration most = bound.limit.at(judgement.outlook());
+    const Limit<Duration> usual = route.defaults().time;
+    if (!request.time && !usual.hasNumber()) {
+        // With no default, a job gets the longest time allowed, which the course's limit does not shorten.
+        if (bound.owner == Bound<Duration>::Owner::Course && bound.limit.hasNumber())
+            judgement.block("course-limit", Field::Time, [&] {
+                return Tr::tr("%1 allows %2, and this job states no time.", ownerTitle(bound, route), most);
+            });
+        return usual.isUnknown() || bound.limit.isUnknown() ? std::nullopt : std::optional(most);
+    }
+    const Duration asked = request.time.value_or(usual.low());
+    if (request.leastTime.value_or(asked) > most)
+        judgement.block(ruleFor(bound, "time-limit"), Field::Time, [&] {
+            return request.time ? Tr::tr("%1 allows %2; this job asks for %3.", ownerTitle(bound, route), most, asked)
+                                : Tr::tr("%1 allows %2, and the default time is %3. State a shorter time.",
+                                         ownerTitle(bound, route), most, asked);
+        });
+    else if (route.partition.maxTime.isUnknown())
+        doubtUnknown(Bound<Duration>{route.partition.maxTime, Bound<Duration>::Owner::Partition}, Field::Time,
+                     Tr::tr("time"), route, judgement);
+    else
+        doubtUnknown(bound, Field::Time, Tr::tr("time"), route, judgement);
+    return std::min(asked, most);
+}
+
+void checkSize(const JobRequest& request, const Placement& size, const JobRoute& route, Judgement& judgement)
+{
+    checkPartitionSize(request, size, route, judgement);
+    const Field nodesField = request.nodes || !request.tasks ? Field::Nodes : Field::Tasks;
+    const Field cpusField = request.cpusPerTask                      ? Field::CpusPerTask
+                            : request.cpusPerGpu                     ? Field::CpusPerGpu
+                            : request.exclusive                      ? Field::Exclusive
+                            : request.tasksPerNode && !request.tasks ? Field::TasksPerNode
+                                                                     : Field::Tasks;
+    const Field gpusField = request.gpus.any() || !request.exclusive ? Field::Gpus : Field::Exclusive;
+    const int gpus = clampedCount(size.gpus);
+    checkResource<int>({"node-limit", nodesField, &Amounts::nodes, nodesText, size.nodes, 1}, size, route, judgement);
+    checkResource<int>({"cpu-limit", cpusField, &Amounts::cpus, cpusText, clampedCount(size.cpus), size.share.cpus},
+                       size, route, judgement);
+    checkResource<int>(
+        {"gpu-limit", gpusField, &Amounts::gpus, [](int count) { return gpusText(count); }, gpus, size.share.gpus},
+        size, route, judgement);
+    if (request.memory || !judgement.isBlocked())
+        checkResource<Memory>(
+            {"memory-limit", Field::Memory, &Amounts::memory, &Memory::words, size.memory, size.share.memory}, size,
+            route, judgement);
+
+    const auto checkType = [&](const QString& type, int total, int onNode) {
+        checkResource<int>({"gpu-limit", gpusField,
+                            [&](const Amounts& amounts) { return amounts.gpusOfType.value(type); },
+                            [&](int count) { return gpusText(count, type); }, total, onNode},
+                           size, route, judgement);
+    };
+    if (request.gpus.perNode.size() > 1) {
+        for (const GpuCount& each : request.gpus.perNode)
+            checkType(each.type, clampedCount(qint64(each.count) * size.nodes), each.count);
+    } else if (!request.gpus.type().isEmpty()) {
+        checkType(request.gpus.type(), gpus, size.share.gpus);
+    }
+
+    for (const Qos* qos : {route.qos, findNamed(route.cluster.qos, route.partition.qos)}) {
+        if (qos && !qos->limits.unmodelled.isEmpty())
+            judgement.add(Severity::Doubt, "limit-unknown", Field::Qos, [&] {
+                return Tr::tr("QOS %1 also limits %2, which Batchwright does not model.", qos->name,
+                              allOf(qos->limits.unmodelled));
+            });
+    }
+    if (route.cluster.gaps.limits)
+        judgement.add(Severity::Doubt, "limit-unknown", Field::Qos, [&] {
+            return Tr::tr("%1 does not show its limits for users and accounts, so they cannot be checked.",
+                          route.cluster.name);
+        });
+}
+
+void checkArray(const JobRequest& request, const JobRoute& route, Judgement& judgement)
+{
+    if (!request.array)
+        return;
+    const Cluster& cluster = route.cluster;
+    const bool isLsf = cluster.scheduler == SchedulerKind::Lsf;
+    // Both schedulers allow indexes up to 1000 unless the site says otherwise.
+    constexpr int usualHighest = 1000;
+    const qint64 highest = request.array->highest();
+    const int allowed = cluster.maxArraySize.at(judgement.outlook()) - (isLsf ? 0 : 1);
+    if (isLsf && request.array->lowest() == 0)
+        judgement.block("array-index-zero", Field::Array,
+                        [] { return Tr::tr("LSF counts array tasks from 1, not from 0."); });
+    else if (highest > allowed)
+        judgement.block("array-limit", Field::Array, [&] {
+            return Tr::tr("%1 allows array indexes up to %2; this array goes up to %3.", cluster.name, allowed,
+                          highest);
+        });
+    else if (cluster.maxArraySize.isUnknown() && highest > usualHighest)
+        judgement.add(Severity::Doubt, "array-limit", Field::Array, [&] {
+            return Tr::tr("This array goes up to %1. Many clusters stop at %2, and the limit of %3 is not known.",
+                          highest, usualHighest, cluster.name);
+        });
+    const auto jobs = boundOf(route, judgement.outlook(), [](const Limits& limits) { return limits.submittedJobs; });
+    if (request.array->count() > jobs.limit.at(judgement.outlook()))
+        judgement.block(ruleFor(jobs, "array-limit"), Field::Array, [&] {
+            return Tr::tr("%1 allows you %2 at once, and each of these %3 array tasks counts.", ownerTitle(jobs, route),
+                          jobsText(jobs.limit.at(judgement.outlook())), request.array->count());
+        });
+}
+
+} // namespace bw

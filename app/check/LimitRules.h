@@ -1,0 +1,32 @@
+#pragma once
+
+#include "check/Demand.h"
+
+namespace bw {
+
+/// A limit in force, and who sets it.
+template <typename T>
+struct Bound {
+    Limit<T> limit;
+    enum class Owner : quint8 { Partition, Qos, Account, Cluster, Course } owner = Owner::Cluster;
+    const QString* name = nullptr;
+};
+
+/// The tightest time limit on this route.
+Bound<Duration> timeBound(const JobRoute& route, Outlook outlook);
+/// "QOS debug", to start a sentence.
+template <typename T>
+QString ownerTitle(const Bound<T>& bound, const JobRoute& route);
+
+int mostNodes(const JobRoute& route, Outlook outlook);
+int leastNodes(const JobRoute& route);
+/// The request, grown to the least size that its partition and QOS take.
+JobRequest raisedToMinimum(JobRequest request, const JobRoute& route);
+
+/// Returns the time that the job gets, if that is known.
+std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& route, Judgement& judgement);
+/// `size` is the job's placement, or else the least that it could get.
+void checkSize(const JobRequest& request, const Placement& size, const JobRoute& route, Judgement& judgement);
+void checkArray(const JobRequest& request, const JobRoute& route, Judgement& judgement);
+
+} // namespace bw

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "job/Finding.h"
+#include "scheduler/Dialect.h"
+#include "scheduler/OptionEditor.h"
+
+namespace bw {
+
+/// Past this many findings a reader stops looking for more, so that a huge faulty file stays quick.
+constexpr int mostFindings = 100;
+
+Repair replacingLine(const QString& label, int line, const QString& text);
+/// Turns the directive into a comment, so that its text is not lost.
+Repair disablingLine(const Script& script, int line);
+
+// Slips that are the same in every scheduler's directives.
+void findTypography(const Script& script, int line, Findings& findings);
+void findPlaceholder(const Script& script, const Occurrence& occurrence, Findings& findings);
+void findShellSyntax(const Script& script, const Occurrence& occurrence, const Vocabulary& words, Findings& findings);
+void findMissingShebang(const Script& script, Severity severity, Findings& findings);
+void noteFileFormat(const Script& script, Findings& findings);
+Finding unmodelledOption(const QString& option, int line);
+
+/// A curly quote or a placeholder also makes its value wrong. Keeps the cause, with the severity of its effects.
+void foldIntoCauses(Findings& findings);
+
+} // namespace bw

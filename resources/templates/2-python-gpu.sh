@@ -1,0 +1,17 @@
+#!/bin/bash -l
+#template title=Python on a GPU
+#template about=One Python program with one GPU.
+#template software=python cuda
+#SBATCH --job-name=python-gpu
+#SBATCH --nodes=1
+#SBATCH --cpus-per-task=4
+#SBATCH --gres=gpu:1
+#SBATCH --mem=32G
+#SBATCH --time=01:00:00
+#SBATCH --output=%x-%j.out
+
+# Put your own program here, such as: python3 -u train.py
+python3 -u - <<'PYTHON'
+import os
+print("GPUs for this job:", os.environ.get("CUDA_VISIBLE_DEVICES"))
+PYTHON

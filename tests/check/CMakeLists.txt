@@ -1,0 +1,1 @@
+batchwright_test(VerdictsTest LINKS bw_check)
