@@ -5,18 +5,22 @@
 #include "job/HostList.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 namespace bw {
 namespace {
 
 constexpr int mostNodes = 1000000;
+constexpr int mostNodeGroups = 10000;
+constexpr int mostNamedEntries = 2000;
 
 template <typename Io>
-void describeName(Io& io, const QString& key, QString& name, const QStringList& taken)
+void describeName(Io& io, const QString& key, QString& name, const QStringList& taken, int most = mostNamedEntries)
 {
     io.required(key, name);
     io.check(key, isName(name), Tr::tr("“%1” must be one word, without spaces, commas or quotes.", key));
     io.check(key, !taken.contains(name), Tr::tr("“%1” is defined twice.", name));
+    io.check(key, taken.size() < most, Tr::tr("a definition may hold at most %1 entries of this kind.", most));
 }
 
 template <typename Io>
@@ -90,10 +94,10 @@ void describeJobDefaults(Io& io, JobDefaults& defaults)
 template <typename Io>
 void describeNodes(Io& io, NodeGroup& group, const QStringList& takenIds)
 {
-    describeName(io, "id", group.id, takenIds);
+    describeName(io, "id", group.id, takenIds, mostNodeGroups);
     io.value("about", group.about);
     describeHosts(io, "names", group.names);
-    if (!group.names.isEmpty())
+    if (Io::reads)
         group.count = int(group.names.size());
     io.value("count", group.count, int(group.names.size()));
     io.check("count", group.count > 0, Tr::tr("these nodes need “names” or a “count” above 0."));
@@ -129,8 +133,12 @@ void describePartition(Io& io, Partition& partition, const Cluster& cluster, con
     if (Io::reads)
         partition.nodes = groupIds;
     io.value("nodes", partition.nodes, groupIds);
-    for (const QString& id : std::as_const(partition.nodes))
-        io.check("nodes", groupIds.contains(id), Tr::tr("no [[nodes]] has the id “%1”.", id));
+    if (partition.nodes != groupIds) {
+        const QSet<QString> known(groupIds.begin(), groupIds.end());
+        for (const QString& id : std::as_const(partition.nodes))
+            io.check("nodes", known.contains(id), Tr::tr("no [[nodes]] has the id “%1”.", id));
+        partition.nodes.removeDuplicates();
+    }
     io.value("nodes_uncertain", partition.nodesUncertain);
     io.value("assigned", partition.assigned);
     io.value("closed", partition.closed);
@@ -299,9 +307,12 @@ void describeWhole(Io& io, Cluster& cluster)
         describeDefault("account", cluster.defaultAccount, namesOf(cluster.accounts));
         describeJobDefaults(table, cluster.defaults);
     });
-    io.tables("reservation", cluster.reservations, [](Io& row, Reservation& reservation) {
+    qint64 reservedCount = 0;
+    io.tables("reservation", cluster.reservations, [&](Io& row, Reservation& reservation) {
         describeName(row, "name", reservation.name, {});
         describeHosts(row, "nodes", reservation.nodes);
+        reservedCount += reservation.nodes.size();
+        row.check("nodes", reservedCount <= mostNodes, Tr::tr("reservations may list at most %1 nodes.", mostNodes));
         row.value("start", reservation.start);
         row.value("end", reservation.end);
         row.value("maintenance", reservation.maintenance);

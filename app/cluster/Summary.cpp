@@ -39,6 +39,33 @@ QString loginSummary(const QString& heading, const Login& login)
     return lines.join('\n');
 }
 
+/// What is left decides which jobs may run. Node groups get new ids in a refresh, and are compared on their own.
+template <typename T>
+T withoutLabels(T item)
+{
+    item.about.clear();
+    if constexpr (std::is_same_v<T, Partition>)
+        item.nodes.clear();
+    return item;
+}
+
+/// The cluster-wide default time is one that Slurm keeps for each partition.
+QList<Partition> partitionsWithDefaultTime(const Cluster& cluster)
+{
+    QList<Partition> partitions = cluster.partitions;
+    for (Partition& partition : partitions) {
+        if (partition.defaults.time.isUnlimited())
+            partition.defaults.time = cluster.defaults.time;
+    }
+    return partitions;
+}
+
+JobDefaults withoutTime(JobDefaults defaults)
+{
+    defaults.time = {};
+    return defaults;
+}
+
 template <typename T>
 void compareNamed(QStringList& changes, const QString& kind, const QList<T>& before, const QList<T>& after,
                   const std::function<QString(const T&)>& summary)
@@ -49,6 +76,8 @@ void compareNamed(QStringList& changes, const QString& kind, const QList<T>& bef
             changes << Tr::tr("%1 %2 is gone.", kind, old.name);
         else if (summary(old) != summary(*now))
             changes << Tr::tr("%1 %2 was: %3. Now: %4.", kind, old.name, summary(old), summary(*now));
+        else if (withoutLabels(old) != withoutLabels(*now))
+            changes << Tr::tr("%1 %2 has other rules of access, defaults or limits.", kind, old.name);
     }
     for (const T& now : after) {
         if (!findNamed(before, now.name))
@@ -148,7 +177,7 @@ Cluster refreshed(const Cluster& known, const Cluster& discovered)
     result.partitions = discovered.partitions;
     for (Partition& partition : result.partitions) {
         if (const Partition* old = findNamed(known.partitions, partition.name)) {
-            partition.about = old->about;
+            partition.about = old->about.isEmpty() ? partition.about : old->about;
             partition.assigned = old->assigned;
             partition.pricePerGpuHour = old->pricePerGpuHour;
             partition.pricePerCpuHour = old->pricePerCpuHour;
@@ -160,7 +189,9 @@ Cluster refreshed(const Cluster& known, const Cluster& discovered)
         result.accounts = discovered.accounts;
         result.defaultQos = discovered.defaultQos;
         result.defaultAccount = discovered.defaultAccount;
-        result.gaps.qos = result.gaps.accounts = result.gaps.limits = false;
+        result.gaps.qos = discovered.gaps.qos;
+        result.gaps.accounts = discovered.gaps.accounts;
+        result.gaps.limits = false;
     }
     for (const Qos& qos : discovered.qos) {
         if (!findNamed(result.qos, qos.name))
@@ -169,13 +200,23 @@ Cluster refreshed(const Cluster& known, const Cluster& discovered)
     for (Qos& qos : result.qos) {
         if (const Qos* old = findNamed(known.qos, qos.name)) {
             qos.about = old->about;
-            qos.free = old->free;
+            qos.free = qos.free || old->free;
         }
     }
     result.defaultPartition = discovered.defaultPartition;
     result.defaults = discovered.defaults;
     result.maxArraySize = discovered.maxArraySize;
     result.slurm = discovered.slurm;
+    result.lsf.memorySuffixes = discovered.lsf.memorySuffixes;
+    result.lsf.memoryPerTask = discovered.lsf.memoryPerTask;
+    if (discovered.lsf.memoryUnit)
+        result.lsf.memoryUnit = discovered.lsf.memoryUnit;
+    if (discovered.perUser != Amounts())
+        result.perUser = discovered.perUser;
+    for (const SiteRule& rule : discovered.rules) {
+        if (!result.rules.contains(rule))
+            result.rules << rule;
+    }
     result.reservations = discovered.reservations;
     result.unplacedFeatures.clear();
     result.gaps.nodes = discovered.gaps.nodes;
@@ -203,7 +244,8 @@ QStringList differences(const Cluster& before, const Cluster& after)
             changes << Tr::tr("Nodes with %1: there were %2, and now there are %3.", kind, old.value(kind),
                               now.value(kind));
     }
-    compareNamed<Partition>(changes, Tr::tr("Partition"), before.partitions, after.partitions,
+    compareNamed<Partition>(changes, Tr::tr("Partition"), partitionsWithDefaultTime(before),
+                            partitionsWithDefaultTime(after),
                             [](const Partition& each) { return limitsSummary(each); });
     compareNamed<Qos>(changes, Tr::tr("QOS"), before.qos, after.qos,
                       [](const Qos& each) { return limitsSummary(each.limits); });
@@ -214,8 +256,14 @@ QStringList differences(const Cluster& before, const Cluster& after)
                           after.defaultPartition);
     if (before.defaultQos != after.defaultQos)
         changes << Tr::tr("The default QOS was “%1”, and now is “%2”.", before.defaultQos, after.defaultQos);
-    if (before.defaults != after.defaults)
-        changes << Tr::tr("The default time or memory has changed.");
+    if (withoutTime(before.defaults) != withoutTime(after.defaults))
+        changes << Tr::tr("The memory or CPUs that a job gets by default have changed.");
+    if (before.maxArraySize != after.maxArraySize && after.maxArraySize.hasNumber())
+        changes << Tr::tr("A job array may now have up to %1.", tasksText(after.maxArraySize.high()));
+    for (const Reservation& reservation : after.reservations) {
+        if (!before.reservations.contains(reservation))
+            changes << Tr::tr("Reservation %1 is new or has changed.", reservation.name);
+    }
     if (before.features() != after.features())
         changes << Tr::tr("The node features are now: %1.", allOf(after.features()));
     return changes;

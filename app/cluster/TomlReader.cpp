@@ -45,7 +45,8 @@ Result<> TomlReader::readDocument(const QString& text, const QString& fileName,
     std::optional<Fault> fault;
     TomlReader reader(root, fault);
     int format = formatVersion;
-    reader.required("format", format);
+    reader.check("format", reader.has("format"), Tr::tr("“format” is missing. Begin the file with: format = 1"));
+    reader.value("format", format);
     reader.check("format", format == formatVersion,
                  Tr::tr("this file has format %1, and this version of Batchwright reads format %2. Update Batchwright.",
                         format, formatVersion));

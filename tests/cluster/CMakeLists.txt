@@ -1,0 +1,2 @@
+batchwright_test(DefinitionTest LINKS bw_cluster)
+batchwright_test(CatalogueTest LINKS bw_cluster)
