@@ -183,20 +183,18 @@ void readPartitionsAndNodes(Cluster& cluster, const Record& config, const Replie
 /// A reservation's list either names those who may use it, or with "-" those who may not.
 bool reservationAdmits(const QStringList& list, const QStringList& mine)
 {
-    if (list.isEmpty())
-        return true;
-    if (!list.first().startsWith('-'))
+    if (!list.isEmpty() && !list.first().startsWith('-'))
         return overlap(list, mine);
-    return std::ranges::any_of(mine, [&](const QString& name) { return !list.contains('-' + name); });
+    return std::ranges::none_of(mine, [&](const QString& name) { return list.contains('-' + name); });
 }
 
 /// Those that the user may name, and maintenance, which keeps jobs from starting.
 void readReservations(Cluster& cluster, const Replies& replies, const AccountTree& tree)
 {
-    QStringList accounts;
-    for (const Account& account : std::as_const(cluster.accounts))
-        accounts += tree.lineage(account.name);
     for (const ShownLine& line : shownLines(replies, "slurm-reservations", "ReservationName")) {
+        const auto admitsAccount = [&](const Account& account) {
+            return reservationAdmits(line.list("Accounts"), tree.lineage(account.name));
+        };
         const Reservation reservation{.name = line["ReservationName"],
                                       .nodes = expandHostList(line["Nodes"]).value_or(QStringList()),
                                       .start = QDateTime::fromString(line["StartTime"] + 'Z', Qt::ISODate),
@@ -204,7 +202,7 @@ void readReservations(Cluster& cluster, const Replies& replies, const AccountTre
                                       .maintenance = line.list("Flags").contains("MAINT")};
         const bool isUsable = reservationAdmits(line.list("Users"), replies.words("user")) &&
                               reservationAdmits(line.list("Groups"), replies.words("groups")) &&
-                              (cluster.gaps.accounts || reservationAdmits(line.list("Accounts"), accounts));
+                              (cluster.gaps.accounts || std::ranges::any_of(cluster.accounts, admitsAccount));
         if (isName(reservation.name) && (isUsable || reservation.maintenance))
             cluster.reservations << reservation;
     }

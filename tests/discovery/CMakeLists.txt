@@ -1,0 +1,2 @@
+batchwright_test(DiscoveryTest LINKS bw_scheduler)
+batchwright_test(RoundTripTest LINKS bw_check bw_practice)
