@@ -35,6 +35,9 @@ struct Diagnosis {
 /// From the state, the exit code and the end of the log. It has no correction.
 Diagnosis diagnose(const JobStatus& job, const QString& log);
 
+/// The time limit or the memory limit, where the scheduler has written into the log that it stopped the job there.
+std::optional<JobState> stateShownByLog(const QString& log);
+
 /// All that the window shows of one job.
 struct Inspection {
     JobFiles files;

@@ -21,7 +21,8 @@ struct JobFolder {
 };
 
 /// As far as it can be told offline: paths may start with "~" and hold "$USER". `fileName` may be empty.
-JobFolder jobFolderOf(const JobRequest& request, const QString& fileName, const Cluster& cluster);
+JobFolder jobFolderOf(const JobRequest& request, const QString& fileName, const Cluster& cluster,
+                      const QString& user = {});
 /// With absolute paths.
 JobFolder jobFolderOf(const JobRequest& request, const QString& fileName, const SessionInfo& session);
 

@@ -2,10 +2,13 @@
 
 #include "remote/Link.h"
 
+#include <QSet>
 #include <QThreadPool>
 #include <QTimer>
 
 namespace bw {
+
+class JobSnapshot;
 
 /// One cluster's jobs for the window: from the history at once, and from the scheduler while the link is up. It
 /// asks soon after the user acts, then ever less often, and not at all while nothing is active. Reading, writing
@@ -59,15 +62,16 @@ signals:
 
 private:
     struct Poll;
-    struct Shared;
 
     bool isLinked() const;
     void followLink();
     void poll();
     void finishPoll(Result<Poll> result);
-    void scheduleNext();
+    /// Returns whether any outcome is still unknown.
+    bool announce(const QList<Submission>& settled);
     void loadHistory(const std::function<Result<>(History&)>& change = {});
-    void mergeInBackground(const JobRecords& changes, bool complete);
+    /// Runs in the background. `complete` says that no earlier change is lacking.
+    void publish(const JobRecords& changes, bool complete);
 
     Link& m_link;
     QString m_clusterId;
@@ -82,9 +86,11 @@ private:
     int m_quietPolls = 0;
     int m_followUps = 0;
     qint64 m_revision = 0;
-    CancelToken m_pollCancel;
+    /// The tokens of submissions whose outcome the user has seen.
+    QSet<QString> m_shown;
     QTimer m_timer;
-    std::shared_ptr<Shared> m_shared;
+    /// Used only by the one thread of m_background.
+    std::unique_ptr<JobSnapshot> m_snapshot;
     QThreadPool m_background;
 };
 

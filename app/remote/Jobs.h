@@ -13,6 +13,9 @@ struct Refresh {
 /// the history is as it was.
 Result<Refresh> refreshJobs(Session& session, const CancelToken& cancel);
 
+/// An error that says what an id looks like, unless `id` is one.
+Result<> checkJobId(const QString& id);
+
 /// The user's job with this id, or the tasks of that array, as they are now. An unknown id is Refused.
 Result<JobRecords> findJob(Session& session, const QString& id, const CancelToken& cancel);
 

@@ -12,8 +12,9 @@ struct ManualCommand {
 };
 
 /// The commands that submit the script by hand and show the queue. `scriptPath` is where the script is saved
-/// locally, and `upload` the folder that goes with it, if any.
+/// locally, and `upload` the folder that goes with it, if any. `knownHosts` is for the practice cluster.
 QList<ManualCommand> manualCommands(const Script& script, const QString& scriptPath, const QString& upload,
-                                    const Cluster& cluster, const ssh::Endpoint& endpoint);
+                                    const Cluster& cluster, const ssh::Endpoint& endpoint,
+                                    const QString& knownHosts = {});
 
 } // namespace bw

@@ -48,7 +48,7 @@ public:
     /// The cluster's clock, in its time zone.
     QDateTime now() const;
 
-    Result<CommandOutput> run(const QString& script, const CancelToken& cancel);
+    Result<CommandOutput> run(const QString& script, const CancelToken& cancel, const QByteArray& input = {});
     /// Runs each script in turn, all in one round trip. Each finds `text` in the variable `bw_text`.
     Result<CommandOutputs> runAll(const QStringList& scripts, const CancelToken& cancel, const QByteArray& text = {});
 

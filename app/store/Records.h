@@ -46,7 +46,7 @@ struct JobRecord {
     qint64 revision = 0;
     Owner owner;
     JobStatus status;
-    /// Of its Submission. Empty for a job that was submitted some other way.
+    /// Of its Submission, which another computer may hold. Empty for a job that was submitted some other way.
     QString token;
     QString peer;
     /// The number that Slurm gives to each task of an array.
