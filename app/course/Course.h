@@ -1,0 +1,114 @@
+#pragma once
+
+#include "cluster/Cluster.h"
+#include "job/JobStatus.h"
+
+namespace bw {
+
+/// A file that goes with an assignment.
+struct Handout {
+    /// Relative, with "/" between folders: see isHandoutName.
+    QString name;
+    QByteArray bytes;
+    bool executable = false;
+    bool operator==(const Handout&) const = default;
+};
+
+/// Amounts of a whole job. One that is unset is not compared.
+struct JobSize {
+    std::optional<Duration> time;
+    std::optional<int> nodes;
+    std::optional<int> cpus;
+    std::optional<Memory> memory;
+    std::optional<int> gpus;
+    bool operator==(const JobSize&) const = default;
+};
+
+/// One thing that must hold for a lesson to be passed.
+struct LessonCheck {
+    enum class Kind : quint8 {
+        Fingerprint, ///< the pasted fingerprint is one of the cluster's
+        Fits,        ///< the script is not blocked
+        Asks,        ///< the script asks for `atLeast`, and for no more than `atMost`
+        State,       ///< the job has `tasks` array tasks or more, and all are in `state`
+        Log,         ///< the job's logs hold each text of `contains`
+        MemoryUse,   ///< the job used `percent` or more of its memory
+        ByHand,      ///< the job was not submitted through Batchwright
+    };
+
+    Kind kind = Kind::Fits;
+    /// What the student reads in the list of checks.
+    QString title;
+    JobSize atLeast;
+    JobSize atMost;
+    JobState state = JobState::Completed;
+    int tasks = 1;
+    QStringList contains;
+    int percent = 0;
+
+    bool needsJob() const { return kind >= Kind::State; }
+    bool operator==(const LessonCheck&) const = default;
+};
+
+/// A piece of work. One that has checks is a lesson.
+struct Assignment {
+    QString id;
+    QString title;
+    /// Markdown.
+    QString instructions;
+    QString scriptName = "job.sh";
+    QString script;
+    QList<Handout> files;
+    /// Unset when students may change every field. Field::Script stands for the commands.
+    std::optional<QList<Field>> mayChange;
+    /// Patterns of the files to bring back.
+    QStringList results;
+    QStringList hints;
+
+    QString goal;
+    QString solution;
+    QList<LessonCheck> checks;
+
+    bool isLesson() const { return !checks.isEmpty(); }
+    bool needsJob() const { return std::ranges::any_of(checks, &LessonCheck::needsJob); }
+    bool needsFingerprint() const
+    {
+        return std::ranges::count(checks, LessonCheck::Kind::Fingerprint, &LessonCheck::kind) > 0;
+    }
+    bool operator==(const Assignment&) const = default;
+};
+
+/// All that an instructor hands out. It is someone else's input.
+struct Course {
+    /// The same in every edition, and safe as a file name.
+    QString id;
+    QString title;
+    /// Markdown.
+    QString about;
+    int edition = 1;
+
+    /// The id of a known cluster, or else that of `definition`.
+    QString clusterId;
+    std::optional<Cluster> definition;
+    /// Its jobs run on a practice copy, and never on the cluster itself.
+    bool practice = false;
+    QString account;
+    QString qos;
+    /// There is none while its name is empty. Either date may be invalid.
+    Reservation reservation;
+    JobSize limits;
+
+    QList<Assignment> assignments;
+
+    const Assignment* findAssignment(const QString& assignmentId) const
+    {
+        const auto found = std::ranges::find(assignments, assignmentId, &Assignment::id);
+        return found == assignments.end() ? nullptr : &*found;
+    }
+    /// As in Annotations::assignment.
+    QString keyOf(const Assignment& assignment) const { return id + '/' + assignment.id; }
+
+    bool operator==(const Course&) const = default;
+};
+
+} // namespace bw

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cluster/Catalogue.h"
+#include "course/Course.h"
+
+namespace bw {
+
+/// The cluster that a course's jobs are judged against, with its limits, account, QOS and reservation. Where the
+/// course's own definition names a known cluster or a known host, the known hosts and keys stay in force.
+Result<Cluster> clusterFor(const Course& course, const Catalogue& catalogue);
+/// `cluster` with what the course adds to it. Doing so twice changes nothing more.
+Cluster withCourse(Cluster cluster, const Course& course);
+
+/// Plain sentences on where the course will connect, who vouches for the keys, and what would run there.
+QStringList describeDestination(const Course& course, const Cluster& cluster);
+
+bool isReservationOpen(const Course& course, const QDateTime& now);
+/// Why the reservation is left out now. Empty when it is not, or when there is none.
+QString reservationNote(const Course& course, const QDateTime& now);
+/// "2 hours and 1 GPU". Empty when nothing is set.
+QString sizeText(const JobSize& size);
+
+} // namespace bw

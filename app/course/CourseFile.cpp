@@ -1,0 +1,319 @@
+#include "course/CourseFile.h"
+
+#include "cluster/Definition.h"
+#include "cluster/TomlReader.h"
+#include "cluster/TomlWriter.h"
+#include "job/HostList.h"
+#include "job/Script.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+#include <QRegularExpression>
+#include <QSet>
+
+namespace bw {
+namespace {
+
+/// The paths in one assignment's folder, compared as a file system that ignores case would.
+class TakenPaths
+{
+public:
+    bool take(const QString& name)
+    {
+        const QString path = name.normalized(QString::NormalizationForm_C).toCaseFolded();
+        bool isFree = !m_files.contains(path) && !m_folders.contains(path);
+        for (auto slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+            isFree = isFree && !m_files.contains(path.left(slash));
+            m_folders << path.left(slash);
+        }
+        m_files << path;
+        return isFree;
+    }
+    qsizetype count() const { return m_files.size(); }
+
+private:
+    QSet<QString> m_files;
+    QSet<QString> m_folders;
+};
+
+template <typename Io>
+void describeTitleAndId(Io& io, QString& title, QString& id)
+{
+    constexpr int longestTitle = 200;
+    io.required("title", title);
+    io.check("title",
+             !title.trimmed().isEmpty() && title.size() <= longestTitle && !title.contains('\n') &&
+                 title == printable(title),
+             Tr::tr("“title” must be one line of 1 to %1 characters.", longestTitle));
+    if (Io::reads)
+        id = idFromTitle(title);
+    // Written even when it follows from the title, so that it outlasts a change of the title.
+    io.value("id", id);
+    io.check("id", isIdentifier(id) && isHandoutName(id),
+             Tr::tr("“id” may hold only lower-case letters, digits, - and _, and must be usable as a folder's name."));
+}
+
+template <typename Io>
+void describeOptionalName(Io& io, const QString& key, QString& name)
+{
+    io.value(key, name);
+    io.check(key, name.isEmpty() || isName(name),
+             Tr::tr("“%1” must be one word, without spaces, commas or quotes.", key));
+}
+
+template <typename Io>
+void describeSize(Io& io, JobSize& size)
+{
+    io.value("time", size.time);
+    io.value("nodes", size.nodes);
+    io.value("cpus", size.cpus);
+    io.value("memory", size.memory);
+    io.value("gpus", size.gpus);
+}
+
+template <typename Io>
+void describeHandout(Io& io, Handout& file, TakenPaths& taken)
+{
+    io.required("name", file.name);
+    const bool isSafe = isHandoutName(file.name);
+    io.check("name", isSafe,
+             Tr::tr("“%1” cannot be a file's name here. Use a plain name inside the assignment's folder, such as "
+                    "data/input.csv.",
+                    excerpt(file.name)));
+    io.check("name", !isSafe || taken.take(file.name),
+             Tr::tr("this assignment already has a file or folder called “%1”.", excerpt(file.name)));
+    io.check("name", taken.count() <= mostHandouts + 1,
+             Tr::tr("an assignment may have at most %1 files.", mostHandouts));
+    io.value("executable", file.executable);
+
+    QString text = QString::fromUtf8(file.bytes);
+    QString base64;
+    if (text.toUtf8() != file.bytes || file.bytes.contains('\0')) {
+        text.clear();
+        base64 = file.bytes.toBase64();
+    }
+    io.value("text", text);
+    io.value("base64", base64);
+    io.check("base64", text.isEmpty() || base64.isEmpty(), Tr::tr("a file has “text” or “base64”, not both."));
+    const auto decoded = QByteArray::fromBase64Encoding(base64.simplified().remove(' ').toUtf8(),
+                                                        QByteArray::AbortOnBase64DecodingErrors);
+    io.check("base64", bool(decoded), Tr::tr("“base64” holds something other than Base64."));
+    file.bytes = base64.isEmpty() ? text.toUtf8() : *decoded;
+}
+
+template <typename Io>
+void describeMayChange(Io& io, std::optional<QList<Field>>& fields)
+{
+    std::optional<QStringList> keys;
+    if (fields) {
+        keys.emplace();
+        std::ranges::transform(*fields, std::back_inserter(*keys), fieldKey);
+    }
+    io.value("may_change", keys);
+    if (!keys)
+        return;
+    QStringList known;
+    for (int i = 0; i < fieldCount; ++i)
+        known << fieldKey(Field(i));
+    fields.emplace();
+    for (const QString& key : std::as_const(*keys)) {
+        const auto field = fieldFromKey(key);
+        if (!field)
+            return io.check("may_change", false,
+                            Tr::tr("“%1” is not a field. The fields are: %2.", excerpt(key), known.join(", ")));
+        if (!fields->contains(*field))
+            *fields << *field;
+    }
+}
+
+template <typename Io>
+void describeCheck(Io& io, LessonCheck& check)
+{
+    using Kind = LessonCheck::Kind;
+    QString kindName;
+    if constexpr (Io::reads)
+        io.required("kind", kindName);
+    io.choice("kind", check.kind, {"fingerprint", "fits", "asks", "state", "log", "memory-use", "by-hand"});
+    io.required("title", check.title);
+    if (check.kind == Kind::Asks) {
+        io.inlineTable("at_least", [&](Io& table) { describeSize(table, check.atLeast); });
+        io.inlineTable("at_most", [&](Io& table) { describeSize(table, check.atMost); });
+        io.check("kind", check.atLeast != JobSize() || check.atMost != JobSize(),
+                 Tr::tr("this check needs “at_least” or “at_most”."));
+    } else if (check.kind == Kind::State) {
+        QStringList states;
+        for (int i = 0; i < int(JobState::Unknown); ++i)
+            states << stateKey(JobState(i));
+        io.choice("state", check.state, states);
+        io.value("tasks", check.tasks, 1);
+    } else if (check.kind == Kind::Log) {
+        io.required("contains", check.contains);
+    } else if (check.kind == Kind::MemoryUse) {
+        io.required("percent", check.percent);
+        io.check("percent", check.percent > 0 && check.percent <= 100, Tr::tr("“percent” must be between 1 and 100."));
+    }
+}
+
+template <typename Io>
+void describeScript(Io& io, const QString& key, QString& script)
+{
+    io.value(key, script);
+    io.check(key, script.size() <= Script::sizeLimit && !script.contains(QChar::Null),
+             Tr::tr("“%1” must be text of at most %2 MiB.", key, Script::sizeLimit / mebibyte));
+}
+
+template <typename Io>
+void describeAssignment(Io& io, Assignment& assignment, QSet<QString>& ids)
+{
+    describeTitleAndId(io, assignment.title, assignment.id);
+    io.check("id", !ids.contains(assignment.id),
+             Tr::tr("two assignments have the id “%1”. Give each its own “id”.", assignment.id));
+    ids << assignment.id;
+    io.check("title", ids.size() <= mostAssignments,
+             Tr::tr("a course may have at most %1 assignments.", mostAssignments));
+    io.value("goal", assignment.goal);
+    io.value("instructions", assignment.instructions);
+    io.value("hints", assignment.hints);
+    describeMayChange(io, assignment.mayChange);
+    io.value("results", assignment.results);
+    for (const QString& pattern : std::as_const(assignment.results)) {
+        if (pattern.startsWith('/') || pattern.startsWith('~') || pattern.split('/').contains(".."))
+            io.check("results", false, Tr::tr("“%1” lies outside the job's folder.", excerpt(pattern)));
+    }
+
+    io.value("script_name", assignment.scriptName, Assignment().scriptName);
+    io.check("script_name", isHandoutName(assignment.scriptName) && !assignment.scriptName.contains('/'),
+             Tr::tr("“script_name” must be a plain file name, such as train.sh."));
+    describeScript(io, "script", assignment.script);
+    io.check("script", !assignment.script.trimmed().isEmpty(),
+             Tr::tr("an assignment needs a “script” for students to start from."));
+    describeScript(io, "solution", assignment.solution);
+
+    TakenPaths taken;
+    taken.take(assignment.scriptName.left(255));
+    io.tables("file", assignment.files, [&](Io& row, Handout& file) { describeHandout(row, file, taken); });
+    io.tables("check", assignment.checks, describeCheck<Io>);
+}
+
+template <typename Io>
+void describeCourseCluster(Io& io, Course& course)
+{
+    if constexpr (Io::reads) {
+        if (io.hasTable("cluster"))
+            course.definition.emplace();
+    }
+    if (course.definition) {
+        io.table("cluster", [&](Io& table) { describeCluster(table, *course.definition); });
+        course.clusterId = course.definition->id;
+        return;
+    }
+    io.required("cluster", course.clusterId);
+    course.clusterId = course.clusterId.toLower();
+    io.check("cluster", isIdentifier(course.clusterId),
+             Tr::tr("“cluster” must be the id of a known cluster, or a [cluster] table with a whole definition. It "
+                    "cannot be a path."));
+}
+
+template <typename Io>
+void describeReservation(Io& io, Reservation& reservation)
+{
+    bool isTable = reservation != Reservation{.name = reservation.name};
+    if constexpr (Io::reads)
+        isTable = io.hasTable("reservation");
+    if (!isTable)
+        return describeOptionalName(io, "reservation", reservation.name);
+    io.inlineTable("reservation", [&](Io& table) {
+        describeOptionalName(table, "name", reservation.name);
+        table.check("name", !reservation.name.isEmpty(), Tr::tr("the reservation needs a “name”."));
+        table.value("start", reservation.start);
+        table.value("end", reservation.end);
+        table.check("end",
+                    !reservation.start.isValid() || !reservation.end.isValid() || reservation.start < reservation.end,
+                    Tr::tr("the reservation must end after it starts."));
+        QString nodes = compressHostList(reservation.nodes);
+        table.value("nodes", nodes);
+        const auto names = expandHostList(nodes);
+        table.check("nodes", names.has_value(), names ? QString() : names.error().message);
+        reservation.nodes = names.value_or(QStringList());
+    });
+}
+
+template <typename Io>
+void describeCourse(Io& io, Course& course)
+{
+    describeTitleAndId(io, course.title, course.id);
+    io.value("edition", course.edition, 1);
+    io.value("about", course.about);
+    describeCourseCluster(io, course);
+    io.value("practice", course.practice);
+    describeOptionalName(io, "account", course.account);
+    describeOptionalName(io, "qos", course.qos);
+    describeReservation(io, course.reservation);
+    io.table("limits", [&](Io& table) { describeSize(table, course.limits); });
+    QSet<QString> ids;
+    io.tables("assignment", course.assignments, [&](Io& row, Assignment& each) { describeAssignment(row, each, ids); });
+}
+
+} // namespace
+
+Result<Course> parseCourse(const QByteArray& bytes, const QString& fileName)
+{
+    if (bytes.size() > courseSizeLimit)
+        return badInput(Tr::tr("%1 is too large: a course may have at most %2 MiB. Keep large data on the cluster.",
+                               fileName, courseSizeLimit / mebibyte));
+    Course course;
+    return decodeText(bytes, fileName)
+        .and_then([&](const DecodedText& decoded) {
+            return TomlReader::readDocument(decoded.text, fileName,
+                                            [&](TomlReader& io) { describeCourse(io, course); });
+        })
+        .map([&] { return course; });
+}
+
+Result<Course> loadCourse(const QString& path)
+{
+    return readFile(path, courseSizeLimit).and_then([&](const QByteArray& bytes) { return parseCourse(bytes, path); });
+}
+
+QString courseText(const Course& course)
+{
+    Course copy = course;
+    return TomlWriter::writeDocument([&](TomlWriter& io) { describeCourse(io, copy); });
+}
+
+Result<> saveCourse(const Course& course, const QString& path)
+{
+    const QByteArray bytes = courseText(course).toUtf8();
+    return parseCourse(bytes, path).and_then([&](const Course&) { return saveFile(path, bytes); });
+}
+
+bool looksLikeCourse(const QString& path)
+{
+    static const QRegularExpression ownKey(R"(^[ \t]*(?:title[ \t]*=|cluster[ \t]*=|\[cluster\]|\[\[assignment\]\]))",
+                                           QRegularExpression::MultilineOption);
+    QFile file(path);
+    return path.endsWith(".toml", Qt::CaseInsensitive) && file.open(QIODevice::ReadOnly) &&
+           QString::fromUtf8(file.read(mebibyte)).contains(ownKey);
+}
+
+bool isHandoutName(const QString& name)
+{
+    // Windows drops a final dot or space, and keeps some names for devices. Git runs what it finds in ".git".
+    static const QRegularExpression part(
+        R"(\A(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\z)|\.git\z|~)[^\\:*?"<>|\p{C}]+(?<![. ])\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    constexpr int mostBytes = 200;
+    return name.toUtf8().size() <= mostBytes &&
+           std::ranges::all_of(name.split('/'), [](const QString& each) { return part.match(each).hasMatch(); });
+}
+
+QString idFromTitle(const QString& title)
+{
+    const QString id = identifierFrom(title);
+    const bool losesLetters = std::ranges::any_of(title, [](QChar c) { return c.unicode() > 127 && !c.isPunct(); });
+    if (!losesLetters && isHandoutName(id))
+        return id;
+    return id.left(56) + '-' + QCryptographicHash::hash(title.toUtf8(), QCryptographicHash::Sha256).toHex().left(6);
+}
+
+} // namespace bw

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "check/Checker.h"
+#include "course/Course.h"
+
+namespace bw {
+
+// `cluster` is that of clusterFor, or a practice copy of it.
+
+/// `text` (the assignment's script, or its solution) as a student gets it: with the course's account, QOS and open
+/// reservation, and with no annotations but those that follow from the course.
+Script courseScript(const QString& text, const Course& course, const Assignment& assignment, const Cluster& cluster,
+                    const QDateTime& now);
+
+/// The fields that the course sets, and those that the assignment, if there is one, keeps fixed.
+QList<Field> lockedFields(const Course& course, const Assignment* assignment);
+
+/// The assignment of this course that the script says it belongs to, or null.
+const Assignment* assignmentOf(const Script& script, const Course& course);
+
+/// Where the script departs from the course. None of these blocks a job, and most have a repair.
+Findings courseFindings(const Script& script, const Course& course, const Cluster& cluster, const QDateTime& now);
+/// checkScript, with courseFindings among the others.
+Report checkCourseScript(const Script& script, const Course& course, const Cluster& cluster, const QDateTime& now);
+
+struct StartedWork {
+    QString scriptPath;
+    /// The files that were there already and differ from the course's. They are left as they are.
+    QStringList kept;
+};
+
+/// Where an assignment's work lives below the folder that the student chose.
+QString assignmentFolder(const QString& chosenFolder, const Course& course, const Assignment& assignment);
+/// Writes whichever of the script and the files are missing. It replaces nothing, and follows no link.
+Result<StartedWork> startAssignment(const QString& chosenFolder, const Course& course, const Assignment& assignment,
+                                    const Cluster& cluster, const QDateTime& now);
+
+} // namespace bw
