@@ -21,13 +21,16 @@ public:
     /// Commands to run in the login shell itself, now and whenever it has to be started again, so that what they
     /// export holds for every later command.
     Result<Reply> prepareShell(const QString& script, const CancelToken& cancel);
-    /// An error means that the command's end was not seen: it may or may not have run.
+    /// An error means that the command's end was not seen: it may or may not have run. One whose input was cut short
+    /// gets SIGHUP, so that it never takes a part for the whole; any other is left to finish.
     Result<Reply> run(const Command& command, const CancelToken& cancel);
 
     /// Listens on a free loopback port, which it returns, and carries its clients to `host` and `port` as the
     /// server sees them. They are served during any call.
     Result<int> openForward(const QString& host, int port);
     void closeForward(int localPort);
+    /// Why the server turned a forward's client away, if it has done so since the last call.
+    std::optional<Error> takeForwardError();
     /// Serves the forwards and the link for up to `slice`. Call it while there is nothing else to do.
     void idle(std::chrono::milliseconds slice);
     /// A round trip under a deadline.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "Result.h"
 #include "cluster/Cluster.h"
+
+#include <chrono>
 
 namespace bw::ssh {
 
@@ -22,7 +25,15 @@ struct Hop {
 
 struct Endpoint {
     Hop target;
+    /// Without a user of its own, it is the target's.
     std::optional<Hop> jump;
+    /// The longest wait for each step of connecting, and for Connection::ping.
+    std::chrono::seconds patience{20};
 };
+
+/// "host", "user@host:port" or "user@[::1]:port".
+Result<Hop> parseJump(const QString& text);
+/// The host, with its port unless that is 22.
+QString addressText(const Hop& hop);
 
 } // namespace bw::ssh

@@ -1,0 +1,65 @@
+#include "ssh/Forwards.h"
+
+#include "Words.h"
+#include "cluster/Login.h"
+
+namespace bw::ssh {
+
+Result<int> Forwards::open(const QString& host, int port)
+{
+    if (!isHostName(host) || port < 1 || port > 65535)
+        return badInput(Tr::tr("“%1” and %2 are not a host name and a port between 1 and 65535.", excerpt(host), port));
+    auto socket = Socket::listenOnLoopback();
+    if (!socket)
+        return fail(during(Tr::tr("Cannot open a port on this computer."), socket.error()));
+    const int localPort = socket->localPort();
+    m_listeners[localPort] = {std::move(*socket), host, port};
+    return localPort;
+}
+
+void Forwards::close(int localPort)
+{
+    m_listeners.erase(localPort);
+    for (Client& client : m_clients) {
+        if (client.localPort == localPort)
+            client.tunnel.abandon();
+    }
+}
+
+void Forwards::closeAll()
+{
+    m_listeners.clear();
+    m_clients.clear();
+}
+
+bool Forwards::pump()
+{
+    for (const auto& [localPort, listener] : m_listeners) {
+        for (Socket socket = listener.socket.accept(); socket.isOpen(); socket = listener.socket.accept())
+            m_clients.push_back({localPort, Tunnel(m_session, std::move(socket), listener.host, listener.port)});
+    }
+    bool moved = false;
+    for (Client& client : m_clients) {
+        moved |= client.tunnel.pump();
+        const auto listener = m_listeners.find(client.localPort);
+        if (client.tunnel.opening() == Outcome::Failed && listener != m_listeners.end()) {
+            m_error = Error{Error::Kind::Refused,
+                            Tr::tr("The cluster did not connect to port %1 of %2. Either nothing listens there yet, "
+                                   "or the site does not allow forwarding.",
+                                   listener->second.port, listener->second.host),
+                            client.tunnel.refusal()};
+        }
+    }
+    m_clients.remove_if([](const Client& client) { return client.tunnel.isOver(); });
+    return moved;
+}
+
+void Forwards::addWatches(std::vector<Watch>& watches) const
+{
+    for (const auto& entry : m_listeners)
+        watches.push_back({entry.second.socket.descriptor(), true, false});
+    for (const Client& client : m_clients)
+        watches.push_back(client.tunnel.watch());
+}
+
+} // namespace bw::ssh
