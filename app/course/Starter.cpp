@@ -59,11 +59,19 @@ Finding departure(Field field, bool isCourseWide, const JobRequest& wanted, cons
     if (!isCourseWide)
         return {Severity::Warning, "course-fixed-field", field,
                 Tr::tr("The assignment fixes this at %1, and this script has %2.", theirs, ours)};
-    if (field == Field::Reservation && wanted.reservation.isEmpty())
-        return {Severity::Warning, "course-reservation", field,
-                Tr::tr("The course's reservation is not open now, so a job that names it cannot start. Leave it out.")};
+
     return {Severity::Warning, "course-" + fieldKey(field), field,
             Tr::tr("The course's jobs use %1, and this script has %2.", theirs, ours)};
+}
+
+Finding closedReservation(const Reservation& reservation, const QDateTime& now)
+{
+    if (reservation.end.isValid() && now >= reservation.end)
+        return {Severity::Error, "course-reservation", Field::Reservation,
+                Tr::tr("Reservation %1 has ended, so a job that names it cannot run. Leave it out.", reservation.name)};
+    return {Severity::Warning, "course-reservation", Field::Reservation,
+            Tr::tr("Reservation %1 has not started, so a job that names it waits until then. Leave it out.",
+                   reservation.name)};
 }
 
 Result<> refuseLinks(const QString& chosenFolder, const QString& relativeFolder)
@@ -150,7 +158,11 @@ Findings courseFindings(const Script& script, const Course& course, const Cluste
             mended.copyField(field, wanted);
             Script repaired = script;
             writeRequest(repaired, mended, cluster);
-            Finding finding = departure(field, courseWide.contains(field), wanted, reading.request, cluster);
+            const bool namesClosed = field == Field::Reservation && !course.reservation.name.isEmpty() &&
+                                     reading.request.reservation == course.reservation.name;
+            Finding finding = namesClosed
+                                  ? closedReservation(course.reservation, now)
+                                  : departure(field, courseWide.contains(field), wanted, reading.request, cluster);
             finding.line = reading.lineOf(field);
             finding.repair = Repair{Tr::tr("Use the Course's Setting"), {editBetween(script, repaired)}};
             findings << finding;

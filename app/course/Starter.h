@@ -18,7 +18,7 @@ QList<Field> lockedFields(const Course& course, const Assignment* assignment);
 /// The assignment of this course that the script says it belongs to, or null.
 const Assignment* assignmentOf(const Script& script, const Course& course);
 
-/// Where the script departs from the course. None of these blocks a job, and most have a repair.
+/// Where the script departs from the course. Most have a repair, and only a reservation that has ended blocks.
 Findings courseFindings(const Script& script, const Course& course, const Cluster& cluster, const QDateTime& now);
 /// checkScript, with courseFindings among the others.
 Report checkCourseScript(const Script& script, const Course& course, const Cluster& cluster, const QDateTime& now);
