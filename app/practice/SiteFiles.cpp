@@ -66,6 +66,7 @@ void makeFoldersAndDevices(const Cluster& cluster, const Site& site)
     const QDir folder(site.folder);
     for (const char* name : {"bin", "devices", "log", "state"})
         folder.mkdir(name);
+    QFile::link(site.home, site.path("home"));
     int mostGpus = 0;
     for (const NodeGroup& group : cluster.nodes) {
         mostGpus = std::max(mostGpus, group.gpuCount());

@@ -105,6 +105,13 @@ private slots:
         QVERIFY(QFile::exists(home + "/copied"));
     }
 
+    void aJobWithoutItsEnvironmentStaysInside()
+    {
+        const QString job = "#!/bin/bash -l\nmodule load gcc && echo \"$HOME\" && hostname\n";
+        QCOMPARE(runOn(m_izar, "sbatch --wait --export=NONE -o bare.out", job).exitCode, 0);
+        QCOMPARE(readTextFile(m_izar.home() + "/bare.out", mebibyte).value(), m_izar.home() + "\nlocalhost\n");
+    }
+
     void modulesArePlaceholders()
     {
         QCOMPARE(runOn(m_izar, "module -t avail").text, "gcc/11.3.0\npython/3.10.4\ncuda/11.8.0\n");

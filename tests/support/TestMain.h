@@ -12,7 +12,7 @@
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString whole = (text);                                                                                  \
+        const QString whole = (text); /* NOLINT(performance-unnecessary-copy-initialization): may be of a temporary */ \
         QVERIFY2(whole.contains(part), qUtf8Printable(whole));                                                         \
     } while (false)
 
