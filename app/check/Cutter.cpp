@@ -39,7 +39,7 @@ constexpr Dial gpusPerNodeDial{
     [](JobRequest& request, qint64 value) { request.gpus.perNode = {{request.gpus.type(), int(value)}}; }};
 constexpr Dial nodesDial{Field::Nodes,
                          [](const JobRequest& request) { return qint64(request.nodes ? request.nodes->least : 0); },
-                         [](JobRequest& request, qint64 value) { request.nodes->least = int(value); }};
+                         [](JobRequest& request, qint64 value) { request.nodes = NodeRange{int(value), int(value)}; }};
 constexpr Dial memoryDial{
     Field::Memory, [](const JobRequest& request) { return request.memory ? request.memory->amount.megabytes() : 0; },
     [](JobRequest& request, qint64 value) { request.memory->amount = Memory::fromMegabytes(value); }};
@@ -95,10 +95,9 @@ public:
             turnUp(dial, dial.field != Field::Memory                                        ? 1
                          : m_asked.memory && m_asked.memory->per == MemoryRequest::Per::Cpu ? 128
                                                                                             : 1024);
-        for (const Field field : {Field::Gpus, Field::Memory, Field::Exclusive, Field::Time})
+        for (const Field field : {Field::Nodes, Field::Gpus, Field::Memory, Field::Exclusive, Field::Time})
             giveBack(field);
         giveBackTime();
-        closeNodeRange();
         return m_best;
     }
 
@@ -112,7 +111,7 @@ private:
         change(request);
         if (request.tasks && request.tasksPerNode && m_asked.tasks >= request.tasksPerNode)
             request.tasks = std::max(request.tasks, request.tasksPerNode);
-        if (request != m_best && !fitsCluster(request, m_route.cluster, m_outlook))
+        if (request != m_best && !fitsCluster(request, m_route.cluster, m_outlook) && !fitsOnMoreNodes(request))
             return false;
         m_best = request;
         return true;
@@ -188,14 +187,19 @@ private:
         }
     }
 
-    /// The range of nodes was left open so that tasks could spread. A request for an exact number gets one again.
-    void closeNodeRange()
+    /// Tasks and GPUs that are counted in all may spread over as many nodes as were asked for. Gives `request` those.
+    bool fitsOnMoreNodes(JobRequest& request) const
     {
-        if (!m_best.nodes || !isFree(Field::Nodes) || m_best.nodes == m_asked.nodes)
-            return;
+        const bool grows = request.tasks > m_best.tasks || request.gpus.total != m_best.gpus.total;
+        if (!grows || !m_asked.nodes || !isFree(Field::Nodes) || request.nodes->most >= m_asked.nodes->most)
+            return false;
+        request.nodes.reset();
         Judgement unread(m_outlook, Judgement::Detail::VerdictOnly);
-        if (const auto placement = judge(m_best, m_route.cluster, unread))
-            keepIfFits([&](JobRequest& request) { request.nodes = NodeRange{placement->nodes, placement->nodes}; });
+        const auto placement = judge(request, m_route.cluster, unread);
+        if (!placement || placement->nodes > m_asked.nodes->most)
+            return false;
+        request.nodes = NodeRange{placement->nodes, placement->nodes};
+        return fitsCluster(request, m_route.cluster, m_outlook);
     }
 
     JobRequest m_asked;

@@ -2,27 +2,59 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "check/LimitRules.h"
+#include "check/MemoryRules.h"
+#include "job/HostList.h"
 
 namespace bw {
 namespace {
 
-void settleNodesAndTasks(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
+void capNodes(Demand& demand, qint64 most)
+{
+    demand.maxNodes = int(std::min<qint64>(demand.maxNodes, most));
+}
+
+void settleNodes(const JobRequest& request, Demand& demand, Judgement& judgement)
 {
     if (request.nodes) {
         demand.minNodes = request.nodes->least;
         demand.maxNodes = request.nodes->most;
+        demand.statesMaxNodes = true;
     }
+    if (request.nodeList.isEmpty())
+        return;
+    QStringList listed = expandHostList(request.nodeList).value_or(QStringList());
+    listed.removeDuplicates();
+    const int most = std::min(demand.maxNodes, request.tasks.value_or(demand.maxNodes));
+    demand.choosesAmongListed = listed.size() > most;
+    if (!demand.choosesAmongListed)
+        demand.minNodes = std::max(demand.minNodes, int(listed.size()));
+    else
+        judgement.distrust("too-many-listed-nodes", Field::NodeList, [&] {
+            return Tr::tr("The list names %1, and the job can use only %2. Newer Slurm chooses among them, but older "
+                          "Slurm may refuse the job.",
+                          nodesText(listed.size()), most);
+        });
+}
+
+void settleTasks(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
+{
+    const bool nodesAreOpen = demand.statesMaxNodes && demand.minNodes < demand.maxNodes;
     demand.tasks = request.tasks.value_or(0);
-    if (request.tasksPerNode)
+    if (request.tasksPerNode) {
         demand.minTasksPerNode = demand.maxTasksPerNode = *request.tasksPerNode;
+        if (!request.tasks && !nodesAreOpen)
+            demand.tasks = clampedCount(qint64(demand.minNodes) * *request.tasksPerNode);
+    }
     if (route.cluster.scheduler == SchedulerKind::Lsf) {
-        demand.tasks = request.taskCount();
-        if (request.tasksPerNode > demand.tasks)
+        demand.tasks = request.tasks.value_or(1);
+        if (request.tasks ? request.tasksPerNode > demand.tasks : !request.nodes && request.tasksPerNode > 1)
             judgement.block("tasks-contradict", Field::TasksPerNode, [&] {
                 return Tr::tr(
                     "%1 slots on each host is more than the %2 that the job has in all, so it would wait for ever.",
                     *request.tasksPerNode, demand.tasks);
             });
+        demand.tasks = clampedCount(request.taskCount());
     }
     if (demand.tasks == 0)
         return;
@@ -33,109 +65,137 @@ void settleNodesAndTasks(const JobRequest& request, const JobRoute& route, Deman
         });
         demand.minNodes = int(demand.tasks);
     }
-    demand.maxNodes = int(std::min<qint64>(demand.maxNodes, demand.tasks));
-    const qint64 nodesNeeded = dividedUp(demand.tasks, demand.maxTasksPerNode);
-    if (nodesNeeded > demand.maxNodes)
-        judgement.block("tasks-contradict", Field::Tasks, [&] {
-            return Tr::tr("%1 with %2 on each node need %3, and the job allows %4.", tasksText(demand.tasks),
-                          demand.maxTasksPerNode, nodesText(nodesNeeded), demand.maxNodes);
+    if (demand.statesMaxNodes)
+        capNodes(demand, demand.tasks);
+}
+
+void meetLeastNodes(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
+{
+    const int least = route.partition.minNodes;
+    if (demand.minNodes >= least)
+        return;
+    const bool statesNodes = request.nodes || !request.nodeList.isEmpty();
+    const bool isRefused = demand.maxNodes < least || (statesNodes && route.cluster.slurm.enforcesAllPartitions);
+    if (isRefused && leastNodes(route) > 1)
+        return judgement.block("below-minimum", Field::Nodes, [&] {
+            return Tr::tr("%1 takes only jobs with at least %2; this job asks for %3.", route.placeTitle(),
+                          nodesText(least), demand.minNodes);
         });
-    demand.minNodes = std::max(demand.minNodes, int(nodesNeeded));
+    if (demand.maxNodes >= least)
+        demand.minNodes = least;
+    if (!request.nodes)
+        judgement.add(Severity::Warning, "nodes-unstated", Field::Nodes, [&] {
+            return Tr::tr("%1 needs at least %2, and newer Slurm does not add them by itself. State --nodes=%3.",
+                          route.placeTitle(), nodesText(least), least);
+        });
 }
 
 void settleGpusPerTask(const JobRequest& request, const GpuCount& perTask, Demand& demand, Judgement& judgement)
 {
     const int total = request.gpus.total ? request.gpus.total->count : 0;
+    const int perNode = request.gpus.countPerNode();
     demand.gpusPerTask = perTask.count;
     demand.gpuType = perTask.type;
-    if (total > 0 && (total % perTask.count != 0 || (demand.tasks > 0 && demand.tasks * perTask.count != total))) {
-        judgement.block("gpus-contradict", Field::Gpus, [&] {
-            return Tr::tr("%1 in all do not match the number of tasks with %2 each.", gpusText(total), perTask.count);
+    if (demand.tasks == 0 && request.nodes && request.nodes->least == request.nodes->most && !request.cpusPerTask)
+        demand.tasks = demand.minNodes;
+    if (total > 0 && (total % perTask.count != 0 || (demand.tasks > 0 && demand.tasks * perTask.count != total)))
+        return judgement.block("gpus-contradict", Field::Gpus, [&] {
+            return demand.tasks > 0
+                       ? Tr::tr("The job asks for %1 in all, but %2 with %3 each make %4.", gpusText(total),
+                                tasksText(demand.tasks), perTask.count, demand.tasks * perTask.count)
+                       : Tr::tr("%1 in all cannot be shared out at %2 for each task.", gpusText(total), perTask.count);
         });
-    } else if (total > 0) {
+    if (total > 0)
         demand.tasks = total / perTask.count;
-        demand.maxNodes = int(std::min<qint64>(demand.maxNodes, demand.tasks));
-    } else if (demand.tasks == 0 && !request.tasksPerNode) {
-        judgement.block("gpus-per-task-without-tasks", Field::Tasks,
-                        [] { return Tr::tr("GPUs for each task need a number of tasks. State --ntasks."); });
-    } else if (demand.tasks == 0 && !request.nodes) {
+    if (demand.tasks == 0)
+        return judgement.block("gpus-per-task-without-tasks", Field::Tasks, [] {
+            return Tr::tr("The job asks for GPUs for each task, but does not say how many tasks. State --ntasks.");
+        });
+    if (!request.nodes && !request.tasks && total == 0)
         judgement.add(Severity::Warning, "nodes-unstated", Field::Nodes, [] {
             return Tr::tr(
                 "Newer Slurm refuses GPUs for each task unless the number of nodes or tasks is stated. State --nodes.");
         });
-    }
+    demand.gpusInAll = demand.tasks * perTask.count;
+    if (perNode == 0)
+        return;
+    if (perNode % perTask.count != 0 ||
+        request.tasksPerNode.value_or(perNode / perTask.count) != perNode / perTask.count)
+        return judgement.block("gpus-contradict", Field::Gpus, [&] {
+            return Tr::tr("%1 on each node cannot be shared out among its tasks at %2 each.", gpusText(perNode),
+                          perTask.count);
+        });
+    demand.minTasksPerNode = demand.maxTasksPerNode = perNode / perTask.count;
+}
+
+void forgetUnknownGpuType(GpuRequest& gpus, const Cluster& cluster, Judgement& judgement)
+{
+    if (!cluster.gaps.gpuTypes || gpus.type().isEmpty() ||
+        std::ranges::any_of(cluster.nodes, [&](const NodeGroup& group) { return group.gpuCount(gpus.type()) > 0; }))
+        return;
+    judgement.add(Severity::Doubt, "unknown-gpu-type", Field::Gpus, [&] {
+        return Tr::tr("The names of GPU types on %1 are not known, so “%2” cannot be checked.", cluster.name,
+                      excerpt(gpus.type()));
+    });
+    gpus.setType({});
 }
 
 void settleGpus(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
 {
     GpuRequest gpus = request.gpus;
-    if (route.cluster.gaps.gpuTypes && !gpus.type().isEmpty()) {
-        const QList<Gpus> models = route.cluster.gpuModels();
-        if (std::ranges::none_of(models, [&](const Gpus& model) { return model.answersTo(gpus.type()); })) {
-            judgement.add(Severity::Doubt, "unknown-gpu-type", Field::Gpus, [&] {
-                return Tr::tr("The names of GPU types on %1 are not known, so “%2” cannot be checked.",
-                              route.cluster.name, excerpt(gpus.type()));
-            });
-            gpus.setType({});
-        }
-    }
+    forgetUnknownGpuType(gpus, route.cluster, judgement);
     demand.gpusPerNode = gpus.perNode;
-    if (gpus.perTask && gpus.perTask->count > 0)
-        return settleGpusPerTask(request, *gpus.perTask, demand, judgement);
     const int total = gpus.total ? gpus.total->count : 0;
     const int perNode = gpus.countPerNode();
-    if (total == 0)
-        return;
-    if (perNode > 0) {
+    if (total > 0 && perNode > 0) {
         if (total % perNode != 0 || total / perNode < demand.minNodes || total / perNode > demand.maxNodes)
             return judgement.block("gpus-contradict", Field::Gpus, [&] {
-                return Tr::tr("%1 in all do not match the number of nodes with %2 each.", gpusText(total), perNode);
+                return Tr::tr("%1 in all and %2 on each node do not match the number of nodes. Keep one of the two.",
+                              gpusText(total), perNode);
             });
         demand.minNodes = demand.maxNodes = total / perNode;
-        return;
+        demand.statesMaxNodes = true;
+    } else if (total > 0) {
+        demand.gpusInAll = total;
+        demand.gpuType = gpus.total->type;
     }
-    demand.spreadGpus = total;
-    demand.gpuType = gpus.total->type;
-    if (request.nodes && total < demand.minNodes)
+    if (gpus.perTask && gpus.perTask->count > 0)
+        settleGpusPerTask(request, *gpus.perTask, demand, judgement);
+    else
+        demand.spreadGpus = int(demand.gpusInAll);
+    if (demand.gpusInAll > 0 && demand.gpusInAll < demand.minNodes)
         judgement.block("fewer-gpus-than-nodes", Field::Gpus, [&] {
-            return Tr::tr("%1 in all cannot be spread over %2: each node needs one.", gpusText(total),
+            return Tr::tr("%1 in all cannot be spread over %2: each node needs one.", gpusText(demand.gpusInAll),
                           nodesText(demand.minNodes));
         });
+    else if (demand.gpusInAll > 0 && demand.statesMaxNodes)
+        capNodes(demand, demand.gpusInAll);
 }
 
-/// Slurm does not refuse more memory for a CPU than the partition allows. It adds CPUs until the memory is covered.
-void raiseCpusForMemory(const JobRoute& route, Demand& demand, Judgement& judgement)
+/// No node goes without a task, and none gets more than the job allows.
+void fitNodesToTasks(Demand& demand, Judgement& judgement)
 {
-    const Limit<Memory> limit = route.partition.maxMemoryPerCpu;
-    if (!limit.hasNumber() || !demand.memory)
+    demand.statedMaxNodes = demand.statesMaxNodes ? demand.maxNodes : demand.minNodes;
+    if (demand.tasks == 0)
         return;
-    const qint64 most = std::max<qint64>(1, limit.at(judgement.outlook()).megabytes());
-    const Memory asked = demand.memory->amount;
-    const int factor = clampedCount(dividedUp(asked.megabytes(), most));
-    const qint64 before = demand.cpusFor(demand.busiestTasks(), demand.gpusFor(demand.busiestTasks()));
-    if (demand.memory->per == MemoryRequest::Per::Cpu && factor > 1) {
-        demand.cpusPerTask = clampedCount(qint64(demand.cpusPerTask) * factor);
-        demand.memory->amount = Memory::fromMegabytes(dividedUp(asked.megabytes(), factor));
-    } else if (demand.memory->per == MemoryRequest::Per::Node) {
-        demand.minCpusPerNode = std::max(demand.minCpusPerNode, factor);
-    }
-    const qint64 after = demand.cpusFor(demand.busiestTasks(), demand.gpusFor(demand.busiestTasks()));
-    if (after > before)
-        judgement.add(Severity::Warning, "cpus-raised", Field::Memory, [&] {
-            return Tr::tr(
-                "%1 gives at most %2 for each CPU, so Slurm raises the CPUs on a node from %3 to %4 to cover %5.",
-                route.placeTitle(), Memory::fromMegabytes(most), before, after, asked);
+    capNodes(demand, std::max<qint64>(demand.tasks, demand.minNodes));
+    const qint64 nodesNeeded = dividedUp(demand.tasks, demand.maxTasksPerNode);
+    if (nodesNeeded > demand.maxNodes)
+        judgement.block("tasks-contradict", Field::Tasks, [&] {
+            return Tr::tr("%1 at %2 on each node need %3, but the job asks for at most %4.", tasksText(demand.tasks),
+                          demand.maxTasksPerNode, nodesText(nodesNeeded), demand.maxNodes);
         });
+    demand.minNodes = std::max(demand.minNodes, int(nodesNeeded));
 }
 
-void settleCpusAndMemory(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
+void settleCpus(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
 {
-    using Per = MemoryRequest::Per;
-    const JobDefaults defaults = route.defaults();
     const bool usesGpus = request.gpus.any();
-    demand.cpusPerTask = request.cpusPerTask.value_or(1);
     demand.cpusPerGpu =
-        usesGpus ? request.cpusPerGpu.value_or(request.cpusPerTask ? 0 : defaults.cpusPerGpu.value_or(0)) : 0;
+        usesGpus ? request.cpusPerGpu.value_or(request.cpusPerTask ? 0 : route.defaults().cpusPerGpu.value_or(0)) : 0;
+    demand.cpusPerTask =
+        request.cpusPerTask.value_or(std::max(1, clampedCount(qint64(demand.cpusPerGpu) * demand.gpusPerTask)));
+    demand.cpus = std::max<qint64>(demand.tasks, demand.minNodes) * demand.cpusPerTask;
     demand.minCpusPerNode = request.leastCpusPerNode.value_or(1);
     demand.threadsPerCore = request.threadsPerCore.value_or(0);
     demand.wholeNodes = request.exclusive || route.partition.wholeNodes;
@@ -146,21 +206,6 @@ void settleCpusAndMemory(const JobRequest& request, const JobRoute& route, Deman
     if (!usesGpus && request.cpusPerGpu)
         judgement.block("per-gpu-without-gpus", Field::CpusPerGpu,
                         [] { return Tr::tr("The job asks for CPUs for each GPU, but for no GPU."); });
-    if (!usesGpus && request.memory && request.memory->per == Per::Gpu)
-        judgement.block("per-gpu-without-gpus", Field::Memory,
-                        [] { return Tr::tr("The job asks for memory for each GPU, but for no GPU."); });
-
-    demand.memory = request.memory;
-    demand.memoryIsDefault = !request.memory;
-    if (!demand.memory && usesGpus && defaults.memoryPerGpu)
-        demand.memory = {*defaults.memoryPerGpu, Per::Gpu};
-    else if (!demand.memory && defaults.memoryPerCpu)
-        demand.memory = {*defaults.memoryPerCpu, Per::Cpu};
-    else if (!demand.memory && defaults.memoryPerNode)
-        demand.memory = {*defaults.memoryPerNode, Per::Node};
-    if (!route.cluster.slurm.tracksMemory && demand.memory && demand.memory->per != Per::Node)
-        demand.memory.reset();
-    raiseCpusForMemory(route, demand, judgement);
 }
 
 } // namespace
@@ -178,13 +223,13 @@ qint64 Demand::cpusFor(qint64 tasksOnNode, int gpus) const
     return std::max({tasksOnNode * cpusPerTask, qint64(gpus) * cpusPerGpu, qint64(minCpusPerNode)});
 }
 
-Memory Demand::memoryFor(qint64 cpus, qint64 gpus) const
+Memory Demand::memoryFor(qint64 cpuCount, qint64 gpuCount) const
 {
     if (!memory)
         return {};
     if (memory->per == MemoryRequest::Per::Node)
         return memory->amount;
-    return memory->amount * (memory->per == MemoryRequest::Per::Cpu ? cpus : gpus);
+    return memory->amount * (memory->per == MemoryRequest::Per::Cpu ? cpuCount : gpuCount);
 }
 
 qint64 Demand::busiestTasks() const
@@ -196,9 +241,14 @@ std::optional<Demand> demandOf(const JobRequest& request, const JobRoute& route,
 {
     Demand demand;
     Judgement own = judgement.fresh();
-    settleNodesAndTasks(request, route, demand, own);
+    settleNodes(request, demand, own);
+    settleTasks(request, route, demand, own);
+    meetLeastNodes(request, route, demand, judgement);
     settleGpus(request, route, demand, own);
-    settleCpusAndMemory(request, route, demand, own);
+    if (!own.isBlocked())
+        fitNodesToTasks(demand, own);
+    settleCpus(request, route, demand, own);
+    settleMemory(request, route, demand, judgement);
     judgement.merge(own);
     return own.isBlocked() ? std::nullopt : std::optional(demand);
 }

@@ -8,12 +8,20 @@ namespace bw {
 struct Demand {
     int minNodes = 1;
     int maxNodes = Limit<int>::endless();
+    /// A job that states its most nodes gets as many as it can. Any other gets as few as it needs.
+    bool statesMaxNodes = false;
+    /// What the partition's limit on nodes is held against.
+    int statedMaxNodes = 1;
+    /// The job lists more nodes than it can use.
+    bool choosesAmongListed = false;
     /// Zero for `minTasksPerNode` on each node, however many nodes there are.
     qint64 tasks = 0;
     /// Every node must have room for this many.
     int minTasksPerNode = 1;
     int maxTasksPerNode = Limit<int>::endless();
     int cpusPerTask = 1;
+    /// For all the tasks together.
+    qint64 cpus = 1;
     int cpusPerGpu = 0;
     int minCpusPerNode = 1;
     /// Zero for all the threads of a core.
@@ -24,6 +32,7 @@ struct Demand {
     /// For a request by total, which the scheduler spreads over nodes.
     int spreadGpus = 0;
     /// Of the GPUs by task or by total.
+    qint64 gpusInAll = 0;
     QString gpuType;
 
     /// Unset where memory is not asked for and has no default.
@@ -35,7 +44,7 @@ struct Demand {
     int gpusFor(qint64 tasks) const;
     qint64 cpusFor(qint64 tasks, int gpus) const;
     /// Zero where all of the node's memory is meant.
-    Memory memoryFor(qint64 cpus, qint64 gpus) const;
+    Memory memoryFor(qint64 cpuCount, qint64 gpuCount) const;
     /// The fewest tasks that the busiest node can get.
     qint64 busiestTasks() const;
 };

@@ -9,52 +9,16 @@
 namespace bw {
 namespace {
 
-/// The least that a job could get, for judging limits where it cannot be placed.
-Placement leastSizeOf(const Demand& demand)
-{
-    Placement size;
-    size.nodes = demand.minNodes;
-    size.tasks = clampedCount(demand.tasks > 0 ? demand.tasks : qint64(demand.minNodes) * demand.minTasksPerNode);
-    size.share.gpus = demand.gpusFor(demand.minTasksPerNode);
-    size.share.cpus = clampedCount(demand.cpusFor(demand.minTasksPerNode, size.share.gpus));
-    size.share.memory = demand.memoryFor(size.share.cpus, size.share.gpus);
-    size.gpus =
-        std::max({qint64(size.share.gpus) * size.nodes, size.tasks * demand.gpusPerTask, qint64(demand.spreadGpus)});
-    size.cpus = std::max(size.tasks * demand.cpusPerTask, qint64(clampedCount(size.gpus)) * demand.cpusPerGpu);
-    size.memory = std::max(size.share.memory * size.nodes, demand.memoryFor(size.cpus, size.gpus));
-    return size;
-}
-
-void meetLeastNodes(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
-{
-    const int least = leastNodes(route);
-    if (demand.minNodes >= least)
-        return;
-    if (demand.maxNodes < least) {
-        judgement.block("below-minimum", Field::Nodes, [&] {
-            return Tr::tr("%1 takes only jobs with at least %2; this job can use %3.", route.placeTitle(),
-                          nodesText(least), demand.maxNodes);
-        });
-        return;
-    }
-    demand.minNodes = least;
-    if (!request.nodes)
-        judgement.add(Severity::Warning, "nodes-unstated", Field::Nodes, [&] {
-            return Tr::tr("%1 needs at least %2, and newer Slurm does not add them by itself. State --nodes=%3.",
-                          route.placeTitle(), nodesText(least), least);
-        });
-}
-
-std::optional<Placement> placeOnPartition(const JobRequest& request, const Demand& demand, const JobRoute& route,
-                                          Judgement& judgement)
+std::optional<Allocation> placeOnPartition(const JobRequest& request, const Demand& demand, const JobRoute& route,
+                                           Judgement& judgement)
 {
     // Where the list of nodes has gaps, lacking hardware only puts a job in doubt: the careful pass reports it.
     const bool mayHaveMore =
         judgement.outlook() == Outlook::Hopeful && (route.cluster.gaps.nodes || route.partition.nodesUncertain);
     Judgement hardware = judgement.fresh();
-    const std::vector<NodePool> pools = poolsFor(request, route, hardware);
+    const std::vector<NodePool> pools = poolsFor(request, demand, route, hardware);
     const int nodeLimit = mostNodes(route, judgement.outlook());
-    std::optional<Placement> best;
+    std::optional<Allocation> best;
     for (const NodePool& pool : pools) {
         const auto placement = place(pool, demand, route, judgement.outlook(), nodeLimit);
         if (placement && (!best || (best->nodes > nodeLimit && placement->nodes < best->nodes)))
@@ -64,6 +28,12 @@ std::optional<Placement> placeOnPartition(const JobRequest& request, const Deman
         explainShortfall(request, pools.back(), demand, route, hardware);
     if (!hardware.isBlocked() || !mayHaveMore)
         judgement.merge(hardware);
+    if (best && best->splitsTasks)
+        judgement.distrust("tasks-split", Field::Tasks, [&] {
+            return Tr::tr("The nodes have enough CPUs in all, but not %1 on one node for each of the %2. Slurm may "
+                          "start the job with tasks that share CPUs, or refuse it.",
+                          demand.cpusPerTask, tasksText(demand.tasks));
+        });
     if (best && route.partition.nodesUncertain)
         judgement.add(Severity::Doubt, "partition-nodes-unknown", Field::Partition, [&] {
             return Tr::tr("It is not known which nodes %1 has, so the job was checked against all that it might have.",
@@ -83,13 +53,13 @@ std::optional<Placement> judgeRoute(const JobRequest& request, const JobRoute& r
     auto demand = demandOf(request, route, judgement);
     if (!demand)
         return {};
-    meetLeastNodes(request, route, *demand, judgement);
     auto placement = placeOnPartition(request, *demand, route, judgement);
     if (judgement.isBlocked() && !judgement.explains())
         return {};
-    Placement size = placement.value_or(leastSizeOf(*demand));
+    Allocation size = placement ? *placement : leastSizeOf(*demand);
     size.time = time;
     checkSize(request, size, route, judgement);
+    checkStatedSize(request, *demand, route, judgement);
     if (!placement || judgement.isBlocked())
         return {};
     size.partition = route.partition.name;
@@ -116,9 +86,24 @@ bool breaksPartitionLimits(const JobRequest& request, const JobRoute& route, Jud
 {
     checkAccess(request, route, judgement);
     checkTime(request, route, judgement);
-    if (request.nodes &&
-        (request.nodes->least > mostNodes(route, judgement.outlook()) || request.nodes->most < leastNodes(route)))
+    const auto demand = demandOf(request, route, judgement);
+    if (demand)
+        checkStatedSize(request, *demand, route, judgement);
+    if (!demand || judgement.isBlocked())
+        return true;
+    qint64 nodes = 0;
+    qint64 cpus = 0;
+    for (const int index : groupsOf(route.partition, route.cluster)) {
+        const NodeGroup& group = route.cluster.nodes[index];
+        nodes += group.count;
+        cpus += qint64(group.count) * std::min(group.cpus.high(), route.partition.maxCpusPerNode.high());
+    }
+    JobRequest listedOnly;
+    listedOnly.nodeList = request.nodeList;
+    if (demand->statedMaxNodes > nodes || demand->cpus > cpus)
         judgeRoute(request, route, judgement);
+    else
+        poolsFor(listedOnly, *demand, route, judgement);
     return judgement.isBlocked();
 }
 

@@ -36,6 +36,14 @@ public:
             m_findings.append({severity, rule, field, message()});
     }
 
+    /// For a job that only some versions of the scheduler run: it is unverified, and no fix relies on it.
+    template <typename Message>
+    void distrust(const char* rule, Field field, Message message)
+    {
+        m_blocked = m_blocked || (!explains() && m_outlook == Outlook::Careful);
+        add(Severity::Doubt, rule, field, message);
+    }
+
     void merge(const Judgement& other)
     {
         m_blocked = m_blocked || other.m_blocked;

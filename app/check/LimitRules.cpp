@@ -58,14 +58,24 @@ struct Resource {
     std::function<Limit<T>(const Amounts&)> limitIn;
     std::function<QString(T)> words;
     T total;
-    T onBusiestNode;
 };
+
+int averageOf(int total, int nodes)
+{
+    return total / nodes;
+}
+
+Memory averageOf(Memory total, int nodes)
+{
+    return Memory::fromMegabytes(total.megabytes() / nodes);
+}
 
 template <typename T>
 QString howItAddsUp(const Resource<T>& resource, const Placement& size)
 {
-    if (resource.field != Field::Nodes && size.nodes > 1 && resource.onBusiestNode * size.nodes == resource.total)
-        return Tr::tr("%1 with %2 each make %3", nodesText(size.nodes), resource.onBusiestNode, resource.total);
+    const T onNode = averageOf(resource.total, size.nodes);
+    if (qstrcmp(resource.rule, "node-limit") != 0 && size.nodes > 1 && onNode * size.nodes == resource.total)
+        return Tr::tr("%1 with %2 each make %3", nodesText(size.nodes), onNode, resource.total);
     return Tr::tr("this job needs %1", resource.total);
 }
 
@@ -87,8 +97,10 @@ void checkResource(const Resource<T>& resource, const Placement& size, const Job
     check(boundIn(&Limits::perJob), resource.total, [&](const QString& owner, const QString& most) {
         return Tr::tr("%1 allows %2 in all; %3.", owner, most, howItAddsUp(resource, size));
     });
-    check(boundIn(&Limits::perNode), resource.onBusiestNode, [&](const QString& owner, const QString& most) {
-        return Tr::tr("%1 allows %2 on each node; this job needs %3.", owner, most, resource.onBusiestNode);
+    // Slurm holds this limit against the average node.
+    const T onNode = averageOf(resource.total, size.nodes);
+    check(boundIn(&Limits::perNode), onNode, [&](const QString& owner, const QString& most) {
+        return Tr::tr("%1 allows %2 on each node; this job needs %3.", owner, most, onNode);
     });
     const Bound<T> everywhere{resource.limitIn(route.cluster.perUser), Bound<T>::Owner::Cluster, &route.cluster.name};
     check(tighter(boundIn(&Limits::perUser), everywhere, outlook), resource.total,
@@ -138,6 +150,34 @@ void checkPartitionSize(const JobRequest& request, const Placement& size, const 
             return Tr::tr("%1 allows %2 in all; this job needs %3.", route.placeTitle(),
                           cpusText(partition.maxCpus.at(judgement.outlook())), size.cpus);
         });
+}
+
+void checkAmounts(const JobRequest& request, const Allocation& size, const JobRoute& route, Judgement& judgement)
+{
+    const Field nodesField = request.nodes || !request.tasks ? Field::Nodes : Field::Tasks;
+    const Field cpusField = request.exclusive                        ? Field::Exclusive
+                            : request.cpusPerTask                    ? Field::CpusPerTask
+                            : request.cpusPerGpu                     ? Field::CpusPerGpu
+                            : request.tasksPerNode && !request.tasks ? Field::TasksPerNode
+                                                                     : Field::Tasks;
+    const Field gpusField = request.exclusive ? Field::Exclusive : Field::Gpus;
+    const auto checkGpus = [&](const QString& type, qint64 count) {
+        const auto limitIn = [&](const Amounts& all) { return type.isEmpty() ? all.gpus : all.gpusOfType.value(type); };
+        checkResource<int>(
+            {"gpu-limit", gpusField, limitIn, [&](int gpus) { return gpusText(gpus, type); }, clampedCount(count)},
+            size, route, judgement);
+    };
+    checkResource<int>({"node-limit", nodesField, &Amounts::nodes, nodesText, size.nodes}, size, route, judgement);
+    checkResource<int>({"cpu-limit", cpusField, &Amounts::cpus, cpusText, clampedCount(size.cpus)}, size, route,
+                       judgement);
+    checkGpus({}, size.gpus);
+    for (auto each = size.gpusOfType.begin(); each != size.gpusOfType.end(); ++each) {
+        if (!each.key().isEmpty())
+            checkGpus(each.key(), each.value());
+    }
+    if (request.memory || !judgement.isBlocked())
+        checkResource<Memory>({"memory-limit", Field::Memory, &Amounts::memory, &Memory::words, size.memory}, size,
+                              route, judgement);
 }
 
 } // namespace
@@ -237,41 +277,37 @@ std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& rou
     return std::min(asked, most);
 }
 
-void checkSize(const JobRequest& request, const Placement& size, const JobRoute& route, Judgement& judgement)
+void checkStatedSize(const JobRequest& request, const Demand& demand, const JobRoute& route, Judgement& judgement)
+{
+    const int most = route.partition.maxNodes.at(judgement.outlook());
+    if (demand.statedMaxNodes > most && !(route.qos && route.qos->overridesPartitionMaxNodes))
+        judgement.block("node-limit", Field::Nodes, [&] {
+            return demand.statedMaxNodes > demand.minNodes
+                       ? Tr::tr("%1 allows %2 in all; this job asks for up to %3.", route.placeTitle(), nodesText(most),
+                                demand.statedMaxNodes)
+                       : Tr::tr("%1 allows %2 in all; this job needs %3.", route.placeTitle(), nodesText(most),
+                                demand.minNodes);
+        });
+    // A site that enforces its partitions at submission is taken to have DenyOnLimit on its QOS as well.
+    if (!route.cluster.slurm.enforcesAllPartitions || judgement.isBlocked())
+        return;
+    Allocation size = leastSizeOf(demand);
+    size.nodes = std::min(size.nodes, demand.statedMaxNodes);
+    size.cpus = request.taskCount() * request.cpusPerTask.value_or(1);
+    size.gpus = std::max(demand.gpusInAll, qint64(request.gpus.countPerNode()) * size.nodes);
+    size.memory = demand.memory && demand.memory->per == MemoryRequest::Per::Node
+                      ? demand.memory->amount * size.nodes
+                      : demand.memoryFor(size.cpus, size.gpus);
+    Judgement own = judgement.fresh();
+    checkAmounts(request, size, route, own);
+    if (own.isBlocked())
+        judgement.merge(own);
+}
+
+void checkSize(const JobRequest& request, const Allocation& size, const JobRoute& route, Judgement& judgement)
 {
     checkPartitionSize(request, size, route, judgement);
-    const Field nodesField = request.nodes || !request.tasks ? Field::Nodes : Field::Tasks;
-    const Field cpusField = request.cpusPerTask                      ? Field::CpusPerTask
-                            : request.cpusPerGpu                     ? Field::CpusPerGpu
-                            : request.exclusive                      ? Field::Exclusive
-                            : request.tasksPerNode && !request.tasks ? Field::TasksPerNode
-                                                                     : Field::Tasks;
-    const Field gpusField = request.gpus.any() || !request.exclusive ? Field::Gpus : Field::Exclusive;
-    const int gpus = clampedCount(size.gpus);
-    checkResource<int>({"node-limit", nodesField, &Amounts::nodes, nodesText, size.nodes, 1}, size, route, judgement);
-    checkResource<int>({"cpu-limit", cpusField, &Amounts::cpus, cpusText, clampedCount(size.cpus), size.share.cpus},
-                       size, route, judgement);
-    checkResource<int>(
-        {"gpu-limit", gpusField, &Amounts::gpus, [](int count) { return gpusText(count); }, gpus, size.share.gpus},
-        size, route, judgement);
-    if (request.memory || !judgement.isBlocked())
-        checkResource<Memory>(
-            {"memory-limit", Field::Memory, &Amounts::memory, &Memory::words, size.memory, size.share.memory}, size,
-            route, judgement);
-
-    const auto checkType = [&](const QString& type, int total, int onNode) {
-        checkResource<int>({"gpu-limit", gpusField,
-                            [&](const Amounts& amounts) { return amounts.gpusOfType.value(type); },
-                            [&](int count) { return gpusText(count, type); }, total, onNode},
-                           size, route, judgement);
-    };
-    if (request.gpus.perNode.size() > 1) {
-        for (const GpuCount& each : request.gpus.perNode)
-            checkType(each.type, clampedCount(qint64(each.count) * size.nodes), each.count);
-    } else if (!request.gpus.type().isEmpty()) {
-        checkType(request.gpus.type(), gpus, size.share.gpus);
-    }
-
+    checkAmounts(request, size, route, judgement);
     for (const Qos* qos : {route.qos, findNamed(route.cluster.qos, route.partition.qos)}) {
         if (qos && !qos->limits.unmodelled.isEmpty())
             judgement.add(Severity::Doubt, "limit-unknown", Field::Qos, [&] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/Demand.h"
+#include "check/Placer.h"
 
 namespace bw {
 
@@ -26,7 +26,9 @@ JobRequest raisedToMinimum(JobRequest request, const JobRoute& route);
 /// Returns the time that the job gets, if that is known.
 std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& route, Judgement& judgement);
 /// `size` is the job's placement, or else the least that it could get.
-void checkSize(const JobRequest& request, const Placement& size, const JobRoute& route, Judgement& judgement);
+void checkSize(const JobRequest& request, const Allocation& size, const JobRoute& route, Judgement& judgement);
+/// The limits that Slurm holds against the request itself, before it has chosen any node.
+void checkStatedSize(const JobRequest& request, const Demand& demand, const JobRoute& route, Judgement& judgement);
 void checkArray(const JobRequest& request, const JobRoute& route, Judgement& judgement);
 
 } // namespace bw

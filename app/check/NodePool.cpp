@@ -11,9 +11,30 @@
 namespace bw {
 namespace {
 
-int countAmong(const NodeGroup& group, const QSet<QString>& names)
+enum class NodeUse : quint8 { Never, Possible, Required };
+
+/// The pool cut into runs of nodes that `useOf` treats alike, without those that may not be used.
+template <typename UseOf>
+NodePool splitByName(const NodePool& pool, const Cluster& cluster, UseOf useOf)
 {
-    return int(std::ranges::count_if(group.names, [&](const QString& name) { return names.contains(name); }));
+    NodePool runs;
+    for (const Candidate& each : pool) {
+        const QStringList& names = cluster.nodes[each.group].names;
+        NodeUse previous = NodeUse::Never;
+        for (int i = each.first; i < each.first + each.count;) {
+            const int alike = names.isEmpty() ? each.count : 1;
+            const NodeUse use = useOf(names.value(i));
+            if (use != NodeUse::Never && use != previous)
+                runs.push_back({each.group, 0, 0, i});
+            if (use != NodeUse::Never) {
+                runs.back().count += alike;
+                runs.back().required += use == NodeUse::Required ? alike : 0;
+            }
+            previous = use;
+            i += alike;
+        }
+    }
+    return runs;
 }
 
 /// The names in a list of nodes, or nothing if the list cannot be judged.
@@ -48,7 +69,8 @@ std::optional<QSet<QString>> namedNodes(const QString& list, Field field, const 
     return {};
 }
 
-void applyNodeLists(const JobRequest& request, const JobRoute& route, NodePool& pool, Judgement& judgement)
+void applyNodeLists(const JobRequest& request, const Demand& demand, const JobRoute& route, NodePool& pool,
+                    Judgement& judgement)
 {
     const Cluster& cluster = route.cluster;
     const auto excluded =
@@ -59,16 +81,18 @@ void applyNodeLists(const JobRequest& request, const JobRoute& route, NodePool& 
         return judgement.block("node-listed-and-excluded", Field::Exclude,
                                [] { return Tr::tr("A node is both asked for and excluded."); });
     qsizetype inPartition = 0;
-    for (Candidate& each : pool) {
-        each.count -= excluded ? std::min(each.count, countAmong(cluster.nodes[each.group], *excluded)) : 0;
-        each.required = required ? std::min(each.count, countAmong(cluster.nodes[each.group], *required)) : 0;
-        inPartition += each.required;
-    }
+    pool = splitByName(pool, cluster, [&](const QString& name) {
+        if (required && required->contains(name)) {
+            ++inPartition;
+            return demand.choosesAmongListed ? NodeUse::Possible : NodeUse::Required;
+        }
+        const bool isLeftOut = (required && demand.choosesAmongListed) || (excluded && excluded->contains(name));
+        return isLeftOut ? NodeUse::Never : NodeUse::Possible;
+    });
     if (required && inPartition < required->size())
         judgement.block("node-outside-partition", Field::NodeList,
                         [&] { return Tr::tr("Not all of %1 are in %2.", excerpt(request.nodeList), route.place()); });
-    std::erase_if(pool, [](const Candidate& each) { return each.count == 0; });
-    if (pool.empty() && excluded)
+    else if (pool.empty())
         judgement.block("all-nodes-excluded", Field::Exclude,
                         [&] { return Tr::tr("The job excludes every node of %1.", route.place()); });
 }
@@ -88,9 +112,9 @@ void applyReservation(const JobRequest& request, const JobRoute& route, NodePool
     if (reservation->nodes.isEmpty())
         return;
     const QSet<QString> reserved(reservation->nodes.begin(), reservation->nodes.end());
-    for (Candidate& each : pool)
-        each.count = std::min(each.count, countAmong(route.cluster.nodes[each.group], reserved));
-    std::erase_if(pool, [](const Candidate& each) { return each.count == 0; });
+    pool = splitByName(pool, route.cluster, [&](const QString& name) {
+        return reserved.contains(name) ? NodeUse::Possible : NodeUse::Never;
+    });
     if (pool.empty())
         judgement.block("reservation-outside-partition", Field::Reservation,
                         [&] { return Tr::tr("Reservation %1 has no node in %2.", reservation->name, route.place()); });
@@ -168,7 +192,8 @@ std::vector<NodePool> applyConstraint(const JobRequest& request, const JobRoute&
 
 } // namespace
 
-std::vector<NodePool> poolsFor(const JobRequest& request, const JobRoute& route, Judgement& judgement)
+std::vector<NodePool> poolsFor(const JobRequest& request, const Demand& demand, const JobRoute& route,
+                               Judgement& judgement)
 {
     NodePool pool;
     for (const int index : groupsOf(route.partition, route.cluster)) {
@@ -182,7 +207,7 @@ std::vector<NodePool> poolsFor(const JobRequest& request, const JobRoute& route,
     if (!request.reservation.isEmpty() && !own.isBlocked())
         applyReservation(request, route, pool, own);
     if ((!request.nodeList.isEmpty() || !request.exclude.isEmpty()) && !own.isBlocked())
-        applyNodeLists(request, route, pool, own);
+        applyNodeLists(request, demand, route, pool, own);
     std::vector<NodePool> pools;
     if (!own.isBlocked())
         pools = request.constraint.isEmpty() ? std::vector<NodePool>{std::move(pool)}

@@ -3,101 +3,128 @@
 namespace bw {
 namespace {
 
-struct Kind {
-    Candidate nodes;
-    Capacity capacity;
-    int taken = 0;
-};
-
-/// Takes nodes in the order given until the tasks and GPUs have room. Returns how many, or 0 if they never do.
-int takeNodes(std::vector<Kind>& kinds, const Demand& demand)
-{
-    qint64 tasks = demand.tasks;
-    qint64 gpus = demand.spreadGpus;
-    qint64 nodes = 0;
-    const auto take = [&](Kind& kind, qint64 count) {
-        kind.taken += int(count);
-        nodes += count;
-        tasks -= count * kind.capacity.tasks;
-        gpus -= count * kind.capacity.gpus;
-    };
-    for (Kind& kind : kinds) {
-        kind.taken = 0;
-        take(kind, kind.nodes.required);
-    }
-    for (Kind& kind : kinds) {
-        const qint64 wanted = std::max({demand.minNodes - nodes, tasks > 0 ? dividedUp(tasks, kind.capacity.tasks) : 0,
-                                        gpus > 0 ? dividedUp(gpus, kind.capacity.gpus) : 0});
-        if (wanted <= 0)
-            break;
-        take(kind, std::min<qint64>(wanted, kind.nodes.count - kind.taken));
-    }
-    return tasks <= 0 && gpus <= 0 && nodes >= demand.minNodes ? int(nodes) : 0;
-}
-
-/// Leaves `kinds` with the selection that has the fewest nodes.
-int takeFewestNodes(std::vector<Kind>& kinds, const Demand& demand)
-{
-    const auto sortBy = [&](auto key) {
-        std::ranges::stable_sort(kinds, std::greater(), [&](const Kind& kind) { return key(kind.capacity); });
-        return takeNodes(kinds, demand);
-    };
-    const auto tasksFirst = [](const Capacity& each) { return std::pair(each.tasks, each.gpus); };
-    const auto gpusFirst = [](const Capacity& each) { return std::pair(each.gpus, each.tasks); };
-    const int byTasks = sortBy(tasksFirst);
-    if (demand.spreadGpus == 0 || byTasks == 0)
-        return byTasks;
-    const int byGpus = sortBy(gpusFirst);
-    return byGpus <= byTasks ? byGpus : sortBy(tasksFirst);
-}
-
-NodeShare shareOn(const NodeGroup& group, int tasks, int spreadGpus, const Demand& demand, const JobRoute& route,
-                  Outlook outlook)
-{
-    const NodeOffer offer = offerOf(group, demand, route, outlook);
-    NodeShare share{tasks, 0, {}, std::max(demand.gpusFor(tasks), spreadGpus)};
-    share.cpus = clampedCount(dividedUp(demand.cpusFor(tasks, share.gpus), offer.cpuStep) * offer.cpuStep);
-    if (demand.wholeNodes) {
-        share.cpus = group.cpus.hasNumber() ? offer.cpus : share.cpus;
-        share.gpus = route.cluster.scheduler == SchedulerKind::Slurm ? group.gpuCount() : share.gpus;
-    }
-    const bool takesAll = demand.memory && demand.memory->amount == Memory();
-    share.memory = takesAll ? offer.memory : demand.memoryFor(share.cpus, share.gpus);
-    return share;
-}
-
 /// Gives each node its least share, then fills the nodes in order.
-Placement distribute(const std::vector<Kind>& kinds, int nodes, const Demand& demand, const JobRoute& route,
-                     Outlook outlook)
+class Distributor
 {
-    Placement placement;
-    placement.nodes = nodes;
-    const int leastTasks = demand.tasks == 0 ? demand.minTasksPerNode : 1;
-    const int leastGpus = demand.spreadGpus > 0 ? 1 : 0;
-    qint64 spareTasks = std::max<qint64>(0, demand.tasks - qint64(nodes) * leastTasks);
-    qint64 spareGpus = std::max(0, demand.spreadGpus - nodes);
-    for (const Kind& kind : kinds) {
-        for (int left = kind.taken; left > 0;) {
-            const qint64 moreTasks = std::min<qint64>(spareTasks, kind.capacity.tasks - leastTasks);
-            const qint64 moreGpus = std::min<qint64>(spareGpus, kind.capacity.gpus - leastGpus);
-            const int alike = int(std::min({qint64(left), moreTasks > 0 ? spareTasks / moreTasks : left,
-                                            moreGpus > 0 ? spareGpus / moreGpus : left}));
-            const NodeShare share = shareOn(route.cluster.nodes[kind.nodes.group], leastTasks + int(moreTasks),
-                                            leastGpus + int(moreGpus), demand, route, outlook);
-            spareTasks -= moreTasks * alike;
-            spareGpus -= moreGpus * alike;
+public:
+    Distributor(int nodes, const Demand& demand, const JobRoute& route, Outlook outlook)
+        : m_demand(demand), m_route(route), m_outlook(outlook),
+          m_leastCpus(std::max<qint64>(qint64(demand.minTasksPerNode) * demand.cpusPerTask, demand.minCpusPerNode)),
+          m_leastGpus(demand.gpusFor(demand.minTasksPerNode)), m_spareCpus(demand.cpus - m_leastCpus * nodes),
+          m_spareGpus(demand.gpusInAll - qint64(m_leastGpus) * nodes)
+    {
+        m_result.nodes = nodes;
+    }
+
+    void fill(const NodeRun& run)
+    {
+        const NodeGroup& group = m_route.cluster.nodes[run.nodes.group];
+        const NodeOffer offer = offerOf(group, m_demand, m_route, m_outlook);
+        const qint64 gpusRoom = m_demand.gpusPerTask > 0  ? qint64(run.capacity.tasks) * m_demand.gpusPerTask
+                                : m_demand.spreadGpus > 0 ? run.capacity.gpus
+                                                          : m_leastGpus;
+        for (int left = run.taken; left > 0;) {
+            const qint64 moreGpus = std::max<qint64>(0, std::min(m_spareGpus, gpusRoom - m_leastGpus));
+            const int gpus = m_leastGpus + int(moreGpus);
+            const qint64 forTasks = std::min<qint64>(m_leastCpus + m_spareCpus, run.capacity.cpus);
+            const qint64 needed = std::max({forTasks, m_leastCpus, qint64(gpus) * m_demand.cpusPerGpu});
+            const int cpus = clampedCount(dividedUp(needed, offer.cpuStep) * offer.cpuStep);
+            const qint64 moreCpus = std::clamp<qint64>(cpus - m_leastCpus, 0, std::max<qint64>(0, m_spareCpus));
+            const int alike = int(std::min({qint64(left), moreCpus > 0 ? m_spareCpus / moreCpus : left,
+                                            moreGpus > 0 ? m_spareGpus / moreGpus : left}));
+            m_spareCpus -= moreCpus * alike;
+            m_spareGpus -= moreGpus * alike;
             left -= alike;
-            placement.tasks += qint64(share.tasks) * alike;
-            placement.cpus += qint64(share.cpus) * alike;
-            placement.gpus += qint64(share.gpus) * alike;
-            placement.memory = placement.memory + share.memory * alike;
-            if (std::tie(share.gpus, share.cpus) > std::tie(placement.share.gpus, placement.share.cpus)) {
-                placement.share = share;
-                placement.group = kind.nodes.group;
-            }
+            const qint64 tasks =
+                m_demand.gpusPerTask > 0 ? gpus / m_demand.gpusPerTask : forTasks / m_demand.cpusPerTask;
+            const int mostTasks = m_demand.tasks > 0 ? std::min<int>(run.capacity.tasks, int(m_demand.tasks)) : 0;
+            NodeShare share{
+                std::max(m_demand.minTasksPerNode, int(std::min<qint64>(tasks, mostTasks))), cpus, {}, gpus};
+            add(completed(share, group, offer), run.nodes.group, alike);
+        }
+        m_roomForTasks += qint64(run.taken) * run.capacity.tasks;
+    }
+
+    Allocation result() const
+    {
+        Allocation result = m_result;
+        result.tasks = m_demand.tasks > 0 ? m_demand.tasks : qint64(result.nodes) * m_demand.minTasksPerNode;
+        result.splitsTasks = m_roomForTasks < m_demand.tasks;
+        return result;
+    }
+
+private:
+    bool takesAllGpus() const { return m_demand.wholeNodes && m_route.cluster.scheduler == SchedulerKind::Slurm; }
+
+    NodeShare completed(NodeShare share, const NodeGroup& group, const NodeOffer& offer) const
+    {
+        if (m_demand.wholeNodes && group.cpus.hasNumber())
+            share.cpus = offer.cpus;
+        if (takesAllGpus())
+            share.gpus = group.gpuCount();
+        const bool takesAll = m_demand.memory && m_demand.memory->amount == Memory() && group.memory.hasNumber();
+        share.memory = takesAll ? offer.memory : m_demand.memoryFor(share.cpus, share.gpus);
+        return share;
+    }
+
+    void add(const NodeShare& share, int group, qint64 count)
+    {
+        m_result.cpus += share.cpus * count;
+        m_result.gpus += share.gpus * count;
+        m_result.memory = m_result.memory + share.memory * count;
+        if (std::tie(share.gpus, share.cpus) > std::tie(m_result.share.gpus, m_result.share.cpus)) {
+            m_result.share = share;
+            m_result.group = group;
+        }
+        if (takesAllGpus()) {
+            for (const Gpus& each : m_route.cluster.nodes[group].gpus)
+                m_result.gpusOfType[each.type] += each.count * count;
+        } else if (!m_demand.gpusPerNode.isEmpty()) {
+            for (const GpuCount& each : m_demand.gpusPerNode)
+                m_result.gpusOfType[each.type] += each.count * count;
+        } else if (!m_demand.gpuType.isEmpty()) {
+            m_result.gpusOfType[m_demand.gpuType] += share.gpus * count;
         }
     }
-    return placement;
+
+    const Demand& m_demand;
+    const JobRoute& m_route;
+    Outlook m_outlook;
+    qint64 m_leastCpus;
+    int m_leastGpus;
+    qint64 m_spareCpus;
+    qint64 m_spareGpus;
+    qint64 m_roomForTasks = 0;
+    Allocation m_result;
+};
+
+/// Whether the node is out of the question, however few tasks it were to get.
+bool isRuledOut(const NodeGroup& group, const NodeOffer& offer, const Demand& demand, const JobRoute& route,
+                Outlook outlook)
+{
+    if (demand.threadsPerCore > group.threadsPerCore || demand.memoryFor(1, 1) > offer.memory)
+        return true;
+    for (const GpuCount& wanted : demand.gpusPerNode) {
+        if (group.gpuCount(wanted.type) < wanted.count)
+            return true;
+    }
+    if (demand.wholeNodes && group.cpus.hasNumber() &&
+        (demand.memoryFor(offer.cpus, offer.gpus) > offer.memory ||
+         group.cpus.at(outlook) > route.partition.maxCpusPerNode.at(outlook) ||
+         qint64(offer.gpus) * demand.cpusPerGpu > offer.cpus))
+        return true;
+    if (!group.leastMemory)
+        return false;
+    const qint64 tasks = demand.busiestTasks();
+    const Memory asked = demand.memoryFor(demand.cpusFor(tasks, demand.gpusFor(tasks)), demand.gpusFor(tasks));
+    return asked < *group.leastMemory && (asked > Memory() || demand.memoryIsDefault);
+}
+
+NodeNeed needOf(const Demand& demand, int nodeLimit)
+{
+    const int most = std::min(demand.maxNodes, nodeLimit);
+    const bool takesMost = demand.statesMaxNodes && demand.gpusInAll == 0;
+    return {demand.minNodes, takesMost ? most : demand.minNodes, most, demand.cpus, demand.gpusInAll};
 }
 
 } // namespace
@@ -108,9 +135,9 @@ NodeOffer offerOf(const NodeGroup& group, const Demand& demand, const JobRoute& 
         demand.threadsPerCore > 0 ? std::min(demand.threadsPerCore, group.threadsPerCore) : group.threadsPerCore;
     NodeOffer offer;
     offer.cpus =
-        std::min(group.cpus.at(outlook), route.partition.maxCpusPerNode.at(outlook)) / group.threadsPerCore * threads;
+        std::min(group.cpus.at(outlook) / group.threadsPerCore * threads, route.partition.maxCpusPerNode.at(outlook));
     offer.cpuStep = route.cluster.slurm.wholeCores ? threads : 1;
-    offer.memory = std::min(group.memory.at(outlook), route.partition.maxMemoryPerNode.at(outlook));
+    offer.memory = group.memory.at(outlook);
     offer.gpus = group.gpuCount(
         demand.gpusPerNode.size() == 1 && demand.gpuType.isEmpty() ? demand.gpusPerNode.first().type : demand.gpuType);
     return offer;
@@ -119,20 +146,13 @@ NodeOffer offerOf(const NodeGroup& group, const Demand& demand, const JobRoute& 
 Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute& route, Outlook outlook)
 {
     using Per = MemoryRequest::Per;
-    if (demand.threadsPerCore > group.threadsPerCore)
-        return {};
-    for (const GpuCount& wanted : demand.gpusPerNode) {
-        if (group.gpuCount(wanted.type) < wanted.count)
-            return {};
-    }
     const NodeOffer offer = offerOf(group, demand, route, outlook);
+    if (isRuledOut(group, offer, demand, route, outlook))
+        return {};
     qint64 cpus = offer.cpus;
     qint64 gpus = offer.gpus;
     if (demand.memory && demand.memory->amount > Memory()) {
         const qint64 portions = offer.memory.megabytes() / demand.memory->amount.megabytes();
-        if (portions == 0 || (demand.wholeNodes && group.cpus.hasNumber() &&
-                              demand.memoryFor(offer.cpus, group.gpuCount()) > offer.memory))
-            return {};
         if (demand.memory->per == Per::Cpu)
             cpus = std::min(cpus, portions / offer.cpuStep * offer.cpuStep);
         else if (demand.memory->per == Per::Gpu)
@@ -141,43 +161,73 @@ Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute
     if (demand.cpusPerGpu > 0)
         gpus = std::min(gpus, cpus / demand.cpusPerGpu);
 
+    const int leastGpus = demand.gpusFor(demand.minTasksPerNode);
     qint64 tasks = std::min<qint64>(cpus / demand.cpusPerTask, demand.maxTasksPerNode);
     if (demand.gpusPerTask > 0)
         tasks = std::min(tasks, gpus / demand.gpusPerTask);
-    if (tasks < demand.minTasksPerNode || cpus < demand.minCpusPerNode || gpus < demand.gpusFor(demand.minTasksPerNode))
+    const qint64 leastTasks = std::max<qint64>(demand.minTasksPerNode, demand.maxNodes == 1 ? demand.tasks : 0);
+    if (tasks < leastTasks || cpus < demand.minCpusPerNode || gpus < leastGpus)
         return {};
-    if (group.leastMemory) {
-        const qint64 busiest = demand.busiestTasks();
-        const Memory asked =
-            demand.memoryFor(demand.cpusFor(busiest, demand.gpusFor(busiest)), demand.gpusFor(busiest));
-        if (asked < *group.leastMemory && (asked > Memory() || demand.memoryIsDefault))
-            return {};
-    }
-    return {int(tasks), demand.spreadGpus > 0 ? int(gpus) : 0};
+
+    // Slurm prefers nodes with more of the GPUs that the job can use. Sites keep large-memory nodes for last.
+    constexpr int weightOfLargeMemory = 1 << 20;
+    const qint64 gpusOfUse = demand.wholeNodes || !demand.gpusPerNode.isEmpty() ? (demand.wholeNodes ? gpus : 0)
+                                                                                : std::min(gpus, demand.gpusInAll);
+    Capacity capacity{int(tasks), int(cpus), demand.gpusInAll > 0 ? int(gpus) : 0,
+                      (group.leastMemory ? weightOfLargeMemory : 0) - (leastGpus > 0 ? int(gpusOfUse) : 0)};
+    if (leastGpus > 0 && demand.cpusPerGpu == 0)
+        capacity.cpus = int(std::min(tasks, demand.tasks == 1 ? 1 : tasks) * demand.cpusPerTask);
+    else if (demand.memory && demand.memory->per == Per::Cpu)
+        capacity.cpus -= capacity.cpus % demand.cpusPerTask;
+    return capacity;
 }
 
-std::optional<Placement> place(const NodePool& pool, const Demand& demand, const JobRoute& route, Outlook outlook,
-                               int nodeLimit)
+std::optional<Allocation> place(const NodePool& pool, const Demand& demand, const JobRoute& route, Outlook outlook,
+                                int nodeLimit)
 {
-    std::vector<Kind> kinds;
-    kinds.reserve(pool.size());
+    std::vector<NodeRun> runs;
+    runs.reserve(pool.size());
     int serving = 0;
     for (const Candidate& each : pool) {
         const Capacity capacity = capacityOf(route.cluster.nodes[each.group], demand, route, outlook);
         if (capacity.tasks > 0)
-            kinds.push_back({each, capacity});
+            runs.push_back({each, capacity});
         else if (each.required > 0)
             return {};
         serving += capacity.tasks > 0 ? each.count : 0;
     }
-    int nodes = takeNodes(kinds, demand);
-    if (nodes > std::min(demand.maxNodes, nodeLimit) && nodes > demand.minNodes)
-        nodes = takeFewestNodes(kinds, demand);
-    if (nodes == 0 || nodes > demand.maxNodes)
+    arrangeRuns(runs, route.cluster);
+    std::vector<NodeRun> chosen = runs;
+    int nodes = chooseNodes(chosen, needOf(demand, nodeLimit));
+    if (nodes == 0 && nodeLimit < demand.maxNodes) {
+        NodeNeed need = needOf(demand, demand.maxNodes);
+        need.wantedNodes = need.leastNodes;
+        nodes = chooseNodes(chosen = runs, need);
+    }
+    if (nodes == 0)
         return {};
-    Placement placement = distribute(kinds, nodes, demand, route, outlook);
-    placement.nodesThatServe = serving;
-    return placement;
+    Distributor distributor(nodes, demand, route, outlook);
+    for (const NodeRun& run : chosen) {
+        if (run.taken > 0)
+            distributor.fill(run);
+    }
+    Allocation allocation = distributor.result();
+    allocation.nodesThatServe = serving;
+    return allocation;
+}
+
+Allocation leastSizeOf(const Demand& demand)
+{
+    Allocation size;
+    size.nodes = demand.minNodes;
+    size.tasks = clampedCount(demand.tasks > 0 ? demand.tasks : qint64(demand.minNodes) * demand.minTasksPerNode);
+    size.share.gpus = demand.gpusFor(demand.minTasksPerNode);
+    size.share.cpus = clampedCount(demand.cpusFor(demand.minTasksPerNode, size.share.gpus));
+    size.share.memory = demand.memoryFor(size.share.cpus, size.share.gpus);
+    size.gpus = clampedCount(std::max(qint64(size.share.gpus) * size.nodes, demand.gpusInAll));
+    size.cpus = std::max(size.tasks * demand.cpusPerTask, size.gpus * demand.cpusPerGpu);
+    size.memory = std::max(size.share.memory * size.nodes, demand.memoryFor(size.cpus, size.gpus));
+    return size;
 }
 
 } // namespace bw

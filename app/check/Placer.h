@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/NodePool.h"
+#include "check/NodeChooser.h"
 
 namespace bw {
 
@@ -15,18 +15,21 @@ struct NodeOffer {
 };
 
 NodeOffer offerOf(const NodeGroup& group, const Demand& demand, const JobRoute& route, Outlook outlook);
-
-/// How much of a job one node can hold. No tasks means that it cannot take part.
-struct Capacity {
-    int tasks = 0;
-    int gpus = 0;
-};
-
 Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute& route, Outlook outlook);
 
-/// Places the job on an idle pool: on the first nodes in the cluster's order, as Slurm does, or on the fewest
-/// nodes where that would take more than `nodeLimit`. The result may still exceed it.
-std::optional<Placement> place(const NodePool& pool, const Demand& demand, const JobRoute& route, Outlook outlook,
-                               int nodeLimit);
+/// A placement with what only the limits need to know.
+struct Allocation : Placement {
+    /// The GPUs that count against limits on their type: those asked for by type, and all those of whole nodes.
+    QMap<QString, qint64> gpusOfType;
+    /// The nodes have enough CPUs in all, but some task would not get its own on one node.
+    bool splitsTasks = false;
+};
+
+/// Places the job on an idle pool. Where it needs more nodes than `nodeLimit`, the result has that many more.
+std::optional<Allocation> place(const NodePool& pool, const Demand& demand, const JobRoute& route, Outlook outlook,
+                                int nodeLimit);
+
+/// The least that a job could get, whatever the nodes.
+Allocation leastSizeOf(const Demand& demand);
 
 } // namespace bw

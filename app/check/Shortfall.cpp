@@ -29,10 +29,6 @@ public:
 
     void explain()
     {
-        if (m_required > m_demand.maxNodes)
-            return report(
-                "too-many-listed-nodes", Field::NodeList,
-                Tr::tr("The list names %1, and the job can use only %2.", nodesText(m_required), m_demand.maxNodes));
         explainGpus();
         explainCpus();
         explainMemory();
@@ -129,6 +125,12 @@ private:
         if (m_demand.threadsPerCore > most([&](const Candidate& each) { return groupOf(each).threadsPerCore; }))
             return report("threads-per-core", Field::Script,
                           Tr::tr("%1 have fewer than %2 threads on a core.", nodes(), m_demand.threadsPerCore));
+        const int allowed = m_route.partition.maxCpusPerNode.at(m_judgement.outlook());
+        const auto isTooLarge = [&](const Candidate& each) { return groupOf(each).cpus.low() > allowed; };
+        if (m_demand.wholeNodes && std::ranges::all_of(m_pool, isTooLarge))
+            return report("cpu-limit", Field::Exclusive,
+                          Tr::tr("%1 allows a job %2 on each node, and a whole node has %3.", m_route.placeTitle(),
+                                 cpusText(allowed), groupOf(m_pool.front()).cpus.low()));
         if (m_cpus <= available)
             return;
         const QString has = cpusText(available);
