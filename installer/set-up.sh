@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build qt6-base-dev qt6-svg-dev qt6-svg-plugins\? qt6-qpa-plugins libqt6sql6-sqlite
     libssh-dev libarchive-dev libtomlplusplus-dev libexpected-dev fonts-dejavu-core ca-certificates)
 practice_packages=(slurmctld slurmd slurmdbd slurm-client slurm-wlm-mysql-plugin\? munge mariadb-server openssh-server)
-test_packages=(ccache mold openssh-client openssl iproute2 tcsh zsh oathtool libpam-oath libpam-wrapper rsync python3
+test_packages=(ccache mold openssh-client openssl iproute2 tcsh zsh oathtool libpam-oath libpam-wrapper libnss-wrapper rsync python3
     jupyter-notebook)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3 git)
 

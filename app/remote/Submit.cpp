@@ -7,6 +7,7 @@
 #include "remote/Settle.h"
 #include "remote/Transfer.h"
 
+#include <QDeadlineTimer>
 #include <QDir>
 #include <QRandomGenerator>
 

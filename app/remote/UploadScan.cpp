@@ -1,0 +1,104 @@
+#include "remote/Transfer.h"
+#include "remote/TransferListing.h"
+#include "remote/TransferPatterns.h"
+
+#include <QDir>
+
+namespace bw {
+namespace {
+
+class FolderScanner
+{
+public:
+    FolderScanner(const QString& folder, const QStringList& patterns, CancelToken cancel)
+        : m_scan{QDir(folder).absolutePath()}, m_root(QDir(folder).canonicalPath()), m_ignored(patterns),
+          m_cancel(std::move(cancel))
+    {
+    }
+
+    Result<FolderScan> run()
+    {
+        return walk({}).map([this] { return std::move(m_scan); });
+    }
+
+private:
+    Result<> walk(const QString& prefix)
+    {
+        const QDir folder(m_root + '/' + prefix);
+        if (!folder.isReadable())
+            return unreadable(prefix);
+        const auto everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
+        for (const QFileInfo& info : folder.entryInfoList(everything, QDir::Name)) {
+            if (m_cancel.isCancelled())
+                return cancelled();
+            if (m_scan.files.size() >= mostTransferFiles)
+                return badInput(Tr::tr("%1 holds more than %2 files, which is the limit. Choose a smaller folder, or "
+                                       "add ignore patterns.",
+                                       m_scan.folder, mostTransferFiles));
+            if (auto added = add(info, describeLocalFile(info, prefix + info.fileName())); !added)
+                return added;
+        }
+        return {};
+    }
+
+    Result<> add(const QFileInfo& info, const FileEntry& entry)
+    {
+        if (m_ignored.matches(entry.path, entry.kind == FileEntry::Kind::Folder))
+            return {};
+        if (entry.kind == FileEntry::Kind::Folder) {
+            const qsizetype before = m_scan.files.size();
+            auto walked = walk(entry.path + '/');
+            if (m_scan.files.size() == before)
+                m_scan.files << entry;
+            return walked;
+        }
+        if (entry.kind == FileEntry::Kind::File && !info.isReadable())
+            return unreadable(entry.path);
+        if (entry.kind == FileEntry::Kind::Other || (entry.kind == FileEntry::Kind::Link && leadsOut(entry))) {
+            m_scan.skipped << entry.path;
+        } else {
+            m_scan.files << entry;
+            m_scan.bytes += entry.size;
+        }
+        return {};
+    }
+
+    static bool leadsOut(const FileEntry& link)
+    {
+        const QString target = QDir::cleanPath(link.path + "/../" + link.linkTarget);
+        return QDir::isAbsolutePath(link.linkTarget) || target == ".." || target.startsWith("../");
+    }
+
+    tl::unexpected<Error> unreadable(const QString& path) const
+    {
+        return badInput(Tr::tr("You may not read %1. Change its permissions, or add it to the ignore patterns.",
+                               m_scan.folder + '/' + path));
+    }
+
+    FolderScan m_scan;
+    QString m_root;
+    TransferPatterns m_ignored;
+    CancelToken m_cancel;
+};
+
+} // namespace
+
+QStringList defaultIgnorePatterns()
+{
+    return {".git",         ".hg/",
+            ".svn/",        "__pycache__/",
+            "*.pyc",        ".ipynb_checkpoints/",
+            ".venv/",       "node_modules/",
+            ".mypy_cache/", ".pytest_cache/",
+            ".DS_Store",    "Thumbs.db",
+            ".ssh/",        stagingPrefix + "*"};
+}
+
+Result<FolderScan> scanFolder(const QString& localFolder, const QStringList& ignorePatterns, const CancelToken& cancel)
+{
+    if (!QFileInfo(localFolder).isDir())
+        return badInput(Tr::tr("%1 is not a folder on this computer.", localFolder));
+    return FolderScanner(localFolder, defaultIgnorePatterns() + ignorePatterns, cancel).run();
+}
+
+} // namespace bw
