@@ -23,8 +23,7 @@ Assessment assess(const JobRequest& request, const Cluster& cluster)
             if (finding.severity != Severity::Error || hopeful.isBlocked())
                 continue;
             finding.severity = Severity::Doubt;
-            finding.message = Tr::tr("%1 What is known of the cluster may fall short here, so the job may still run.",
-                                     finding.message);
+            finding.message = Tr::tr("%1 This is not certain, so the job may still run.", finding.message);
             assessment.findings << finding;
         }
     }

@@ -127,6 +127,27 @@ private:
         m_findings << finding;
     }
 
+    /// In Slurm 22.05 and 23.02, srun does not inherit --cpus-per-task.
+    void adviseOnSrun(const Command& command)
+    {
+        static const QRegularExpression srun(R"(^\s*srun(?=\s))");
+        static const QRegularExpression ownCount(R"(\s(--cpus-per-task|-c)[= 0-9$"])");
+        const auto match = srun.match(command.text);
+        if (m_cluster.scheduler != SchedulerKind::Slurm || m_request.cpusPerTask.value_or(1) == 1 ||
+            !match.hasMatch() || command.text.contains(ownCount) || std::exchange(m_srunAdvised, true) ||
+            mentions("SRUN_CPUS_PER_TASK"))
+            return;
+        QString line = m_script.line(command.line);
+        m_findings.append(
+            {Severity::Note, "srun-cpus-per-task", Field::Script,
+             Tr::tr(
+                 "In some versions of Slurm, srun gives each task 1 CPU and not the job's %1, unless it is told again.",
+                 *m_request.cpusPerTask),
+             command.line,
+             replacingLine(Tr::tr("Tell srun the CPUs"), command.line,
+                           line.insert(match.capturedEnd(), R"( --cpus-per-task="$SLURM_CPUS_PER_TASK")"))});
+    }
+
     void adviseOnLaunchers(const Placement& job)
     {
         static const QRegularExpression perNode(R"(--nproc[_-]per[_-]node[= ]+([0-9]{1,9})\b)");
@@ -143,6 +164,8 @@ private:
                 compareCount(command, nodes, job.nodes, [&](int stated) {
                     return Tr::tr("torchrun expects %1, and the job has %2.", nodesText(stated), job.nodes);
                 });
+            } else if (command.text.contains("srun")) {
+                adviseOnSrun(command);
             } else if (command.text.contains("mpi")) {
                 compareCount(command, ranks, job.tasks, [&](int stated) {
                     return Tr::tr("mpirun starts %1 processes, and the job asks for %2.", stated, tasksText(job.tasks));
@@ -166,6 +189,7 @@ private:
     QList<Command> m_commands;
     const Vocabulary& m_words;
     Findings m_findings;
+    bool m_srunAdvised = false;
 };
 
 } // namespace

@@ -68,8 +68,10 @@ public:
         // Of two options that contradict each other, the more specific one stays.
         if (isFree(Field::CpusPerGpu) && (asked.cpusPerTask || !asked.gpus.any()))
             m_asked.cpusPerGpu.reset();
-        if (isFree(Field::Gpus) && (asked.gpus.perTask || !asked.gpus.perNode.isEmpty()) &&
-            (asked.tasks || !asked.gpus.perTask))
+        if (isFree(Field::Gpus) && asked.gpus.perTask)
+            m_asked.gpus.perNode.clear();
+        if (isFree(Field::Gpus) &&
+            (asked.gpus.perTask ? asked.tasks || asked.tasksPerNode : !asked.gpus.perNode.isEmpty()))
             m_asked.gpus.total.reset();
     }
 
@@ -83,10 +85,16 @@ public:
             if (!strip())
                 return {};
         }
-        if (!m_asked.gpus.type().isEmpty())
+        if (!(m_asked.gpus.perNode.size() > 1 && giveBack(Field::Gpus)) && !m_asked.gpus.type().isEmpty())
             keepIfFits([&](JobRequest& request) { request.gpus.setType(m_asked.gpus.type()); });
         for (const Field field : {Field::Reservation, Field::Constraint, Field::NodeList, Field::Exclude})
             giveBack(field);
+        // A list of several nodes fits only with the nodes and tasks that fill it.
+        if (m_best.nodeList != m_asked.nodeList)
+            keepIfFits([&](JobRequest& request) {
+                for (const Field field : {Field::NodeList, Field::Nodes, Field::Tasks})
+                    request.copyField(field, m_asked);
+            });
         giveBackArray();
         // Memory matters more than the number of tasks where it is what one process needs.
         if (m_asked.memory && m_asked.memory->per == MemoryRequest::Per::Node)
@@ -147,6 +155,13 @@ private:
         if (isFree(Field::Gpus))
             m_best.gpus.setType({});
         m_best = raisedToMinimum(m_best, m_route);
+        if (fitsCluster(m_best, m_route.cluster, m_outlook))
+            return true;
+        // The default memory, which may be all of a node's, can be the fault.
+        if (m_best.memory || !isFree(Field::Memory))
+            return false;
+        m_best.memory = {Memory::fromMegabytes(1), MemoryRequest::Per::Node};
+        m_asked.memory = {Memory::fromGigabytes(1024 * 1024), MemoryRequest::Per::Node};
         return fitsCluster(m_best, m_route.cluster, m_outlook);
     }
 
@@ -229,11 +244,14 @@ double lossBetween(const JobRequest& asked, const JobRequest& offered)
         add(dial.get(asked), dial.get(offered));
     add(timeDial.get(asked), timeDial.get(offered));
     add(asked.array ? asked.array->count() : 0, offered.array ? offered.array->count() : 1);
-    for (const bool dropped : {asked.exclusive && !offered.exclusive, asked.constraint != offered.constraint,
-                               asked.nodeList != offered.nodeList, asked.exclude != offered.exclude,
-                               asked.reservation != offered.reservation, asked.gpus.type() != offered.gpus.type(),
-                               asked.gpus.total && !offered.gpus.total, asked.cpusPerGpu && !offered.cpusPerGpu,
-                               asked.memory && !offered.memory})
+    for (const bool dropped :
+         {asked.exclusive && !offered.exclusive, asked.constraint != offered.constraint,
+          asked.nodeList != offered.nodeList, asked.exclude != offered.exclude,
+          asked.reservation != offered.reservation, asked.gpus.type() != offered.gpus.type(),
+          asked.gpus.total && !offered.gpus.total, asked.gpus.perNode.size() > offered.gpus.perNode.size(),
+          asked.cpusPerGpu && !offered.cpusPerGpu, asked.memory.has_value() != offered.memory.has_value(),
+          asked.memory && offered.memory && asked.memory->amount < offered.memory->amount &&
+              asked.memory->amount == Memory()})
         loss += dropped ? lossOfOption : 0;
     return loss + (asked.gpus.any() && !offered.gpus.any() ? lossOfAllGpus : 0);
 }

@@ -116,14 +116,19 @@ void settleGpusPerTask(const JobRequest& request, const GpuCount& perTask, Deman
             return Tr::tr(
                 "Newer Slurm refuses GPUs for each task unless the number of nodes or tasks is stated. State --nodes.");
         });
+    if (request.tasksPerNode > demand.tasks)
+        return judgement.block("tasks-contradict", Field::TasksPerNode, [&] {
+            return Tr::tr("The job asks for %1 on each node, but for only %2 in all.", tasksText(*request.tasksPerNode),
+                          demand.tasks);
+        });
     demand.gpusInAll = demand.tasks * perTask.count;
     if (perNode == 0)
         return;
     if (perNode % perTask.count != 0 ||
         request.tasksPerNode.value_or(perNode / perTask.count) != perNode / perTask.count)
         return judgement.block("gpus-contradict", Field::Gpus, [&] {
-            return Tr::tr("%1 on each node cannot be shared out among its tasks at %2 each.", gpusText(perNode),
-                          perTask.count);
+            return Tr::tr("%1 on each node and %2 for each task do not match the tasks on a node. Keep one of the two.",
+                          gpusText(perNode), perTask.count);
         });
     demand.minTasksPerNode = demand.maxTasksPerNode = perNode / perTask.count;
 }
@@ -196,7 +201,12 @@ void settleCpus(const JobRequest& request, const JobRoute& route, Demand& demand
     demand.cpusPerTask =
         request.cpusPerTask.value_or(std::max(1, clampedCount(qint64(demand.cpusPerGpu) * demand.gpusPerTask)));
     demand.cpus = std::max<qint64>(demand.tasks, demand.minNodes) * demand.cpusPerTask;
+    // Older Slurm counts the CPUs before it works the tasks out from the GPUs.
+    if (judgement.outlook() == Outlook::Hopeful && request.gpus.total && !request.tasks && !request.tasksPerNode)
+        demand.cpus = qint64(demand.minNodes) * demand.cpusPerTask;
     demand.minCpusPerNode = request.leastCpusPerNode.value_or(1);
+    demand.cpusOnEachNode = std::max<qint64>(
+        demand.minCpusPerNode, qint64(demand.tasks == 1 ? 1 : demand.minTasksPerNode) * demand.cpusPerTask);
     demand.threadsPerCore = request.threadsPerCore.value_or(0);
     demand.wholeNodes = request.exclusive || route.partition.wholeNodes;
     if (request.cpusPerGpu && request.cpusPerTask)

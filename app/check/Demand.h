@@ -23,7 +23,9 @@ struct Demand {
     /// For all the tasks together.
     qint64 cpus = 1;
     int cpusPerGpu = 0;
+    /// What a node must have, and what the job is given on it at the least.
     int minCpusPerNode = 1;
+    qint64 cpusOnEachNode = 1;
     /// Zero for all the threads of a core.
     int threadsPerCore = 0;
 
@@ -38,6 +40,8 @@ struct Demand {
     /// Unset where memory is not asked for and has no default.
     std::optional<MemoryRequest> memory;
     bool memoryIsDefault = false;
+    /// Slurm hands out only as many of a node's GPUs as have this much memory each, even to a job that states its own.
+    Memory memoryBehindGpu;
     bool wholeNodes = false;
 
     /// What one node must have for `tasks` tasks.

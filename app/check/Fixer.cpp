@@ -6,71 +6,108 @@
 #include "check/Describe.h"
 #include "check/LimitRules.h"
 #include "check/Search.h"
+#include "scheduler/Slips.h"
+
+#include <QSet>
 
 namespace bw {
 namespace {
 
 constexpr int mostFixes = 3;
 
-/// Applies the repairs of errors in the text. One repair may bare another fault, or move the lines of the next.
+/// The repairs of errors that can be made together, as no two of them touch the same line.
+Findings separateRepairs(const Findings& findings)
+{
+    Findings separate;
+    QSet<int> touched;
+    for (const Finding& finding : findings) {
+        if (finding.severity != Severity::Error || !finding.repair)
+            continue;
+        const auto isTouched = [&](const LineEdit& edit) { return touched.contains(edit.first); };
+        if (std::ranges::any_of(finding.repair->edits, isTouched))
+            continue;
+        for (const LineEdit& edit : finding.repair->edits)
+            touched << edit.first;
+        separate << finding;
+    }
+    return separate;
+}
+
+/// Applies the repairs of errors in the text, in rounds, as one repair may bare another fault.
 Fix withTextRepaired(const Script& script, Report& report, const Cluster& cluster)
 {
-    constexpr int mostRounds = 50;
+    constexpr int mostRounds = 5;
     Fix fix{{}, {}, {}, true, script};
     QStringList sentences;
     for (int round = 0; round < mostRounds; ++round) {
-        const auto faulty = std::ranges::find_if(
-            report.findings, [](const Finding& each) { return each.severity == Severity::Error && each.repair; });
-        if (faulty == report.findings.end())
+        QList<LineEdit> edits;
+        for (const Finding& fault : separateRepairs(report.findings)) {
+            sentences << Tr::tr("Line %1: %2.", fault.line.value_or(0) + 1, fault.repair->label);
+            fix.label = sentences.size() == 1 ? fault.repair->label : Tr::tr("Mend %1 faults", sentences.size());
+            if (!fix.fields.contains(fault.field))
+                fix.fields << fault.field;
+            fix.keepsRequest = fix.keepsRequest && !isDisabling(*fault.repair);
+            edits += fault.repair->edits;
+        }
+        if (edits.isEmpty())
             break;
-        fix.label = round == 0 ? faulty->repair->label : Tr::tr("Mend %1 lines", round + 1);
-        sentences << Tr::tr("Line %1: %2.", faulty->line.value_or(0) + 1, faulty->repair->label);
-        const QList<Directive> before = report.reading.directives;
-        fix.fields << faulty->field;
-        fix.script.apply(faulty->repair->edits);
+        fix.script.apply(edits);
         report = checkScript(fix.script, cluster);
-        fix.keepsRequest = fix.keepsRequest && report.reading.directives.size() >= before.size();
     }
     fix.description = sentences.join(' ');
     return fix;
 }
 
-QString changeLabel(Field field, const JobRequest& before, const JobRequest& after, const Cluster& cluster)
+/// Shorter than describeField, where the job leaves no doubt of what is meant.
+QString changeLabel(Field field, const JobRequest& after, const Cluster& cluster)
 {
-    if (field == Field::Partition)
-        return after.partitions.join(", ");
-    if (field == Field::Qos)
-        return effectiveQos(after, cluster).isEmpty() ? Tr::tr("the default QOS")
-                                                      : Tr::tr("QOS %1", effectiveQos(after, cluster));
-    if (field == Field::Gpus && after.gpus.countPerNode() > 0 && after.nodes == before.nodes &&
-        after.nodes.value_or(NodeRange()).least == 1)
+    const bool hasOneNode = after.nodes ? after.nodes->most == 1 : after.taskCount() == 1 && !after.gpus.total;
+    if (field == Field::Gpus && hasOneNode && after.gpus.perNode.size() == 1)
         return gpusText(after.gpus.countPerNode(), after.gpus.type());
+    if (field == Field::Memory && hasOneNode && after.memory && after.memory->per == MemoryRequest::Per::Node)
+        return Tr::tr("%1 of memory", after.memory->amount);
     return describeField(field, after, cluster);
+}
+
+QString labelFor(const QList<Field>& fields, const JobRequest& after, const Cluster& cluster, bool keepsRequest)
+{
+    if (fields == QList{Field::Partition} && !after.partitions.isEmpty())
+        return Tr::tr("Use %1", after.partitions.join(", "));
+    QStringList route;
+    QStringList sizes;
+    for (const Field field : fields)
+        (field <= Field::Qos ? route : sizes) << changeLabel(field, after, cluster);
+    if (keepsRequest && after.nodes && fields.contains(Field::Nodes) && sizes.size() > 1) {
+        const int nodes = after.nodes->least;
+        if (!route.isEmpty())
+            return Tr::tr("Use %1, on %2", allOf(route), nodesText(nodes));
+        return nodes == 1 ? Tr::tr("Put it on one node") : Tr::tr("Spread over %1", nodesText(nodes));
+    }
+    constexpr int longestLabel = 60;
+    const QString whole = Tr::tr("Use %1", allOf(route + sizes));
+    if (whole.size() <= longestLabel || sizes.size() < 2)
+        return whole;
+    return route.isEmpty() ? Tr::tr("Cut the job to fit") : Tr::tr("Cut the job to fit %1", allOf(route));
 }
 
 void describeChanges(Fix& fix, const JobRequest& before, const JobRequest& after, const Cluster& cluster,
                      bool keepsRequest)
 {
-    QStringList labels;
+    QList<Field> fields;
     QStringList changes;
     for (int i = 0; i < fieldCount; ++i) {
         if (!before.differsIn(Field(i), after))
             continue;
-        fix.fields << Field(i);
-        labels << changeLabel(Field(i), before, after, cluster);
-        changes << Tr::tr("%1 instead of %2", describeField(Field(i), after, cluster),
-                          describeField(Field(i), before, cluster));
+        fields << Field(i);
+        const QString was = describeField(Field(i), before, cluster);
+        const QString is = describeField(Field(i), after, cluster);
+        changes << (is == was ? Tr::tr("%1 stated outright", is) : Tr::tr("%1 instead of %2", is, was));
     }
-    const bool spreads = keepsRequest && after.nodes && after.nodes != before.nodes && labels.size() > 1;
-    if (spreads && !fix.fields.contains(Field::Partition) && !fix.fields.contains(Field::Qos))
-        fix.label = after.nodes->least == 1 ? Tr::tr("Put it on one node")
-                                            : Tr::tr("Spread over %1", nodesText(after.nodes->least));
-    else if (labels.size() > 3)
-        fix.label = Tr::tr("Use %1 and make %2 more changes", labels.first(), labels.size() - 1);
-    else
-        fix.label = Tr::tr("Use %1", allOf(labels));
-    const QString sentence = keepsRequest ? Tr::tr("Keeps all that the job asks for, with %1.", allOf(changes))
-                                          : Tr::tr("Gives the job less: %1.", allOf(changes));
+    fix.fields += fields;
+    fix.label = labelFor(fields, after, cluster, keepsRequest);
+    const QString list = changes.size() > 2 ? changes.join("; ") : allOf(changes);
+    const QString sentence = keepsRequest ? Tr::tr("Keeps all that the job asks for, with %1.", list)
+                                          : Tr::tr("Gives the job less: %1.", list);
     fix.description = (fix.description + ' ' + sentence).trimmed();
     fix.keepsRequest = fix.keepsRequest && keepsRequest;
 }
@@ -81,7 +118,7 @@ bool addsNothing(const Fix& fix, const QList<Fix>& offered)
     return std::ranges::any_of(offered, [&](const Fix& other) {
         const bool covers = std::ranges::all_of(other.fields, [&](Field field) { return fix.fields.contains(field); });
         const bool isOtherPlace = fix.fields == other.fields && fix.keepsRequest && offered.size() == 1;
-        return fix.script == other.script || (covers && !isOtherPlace && fix.keepsRequest == other.keepsRequest);
+        return fix.label == other.label || (covers && !isOtherPlace && fix.keepsRequest == other.keepsRequest);
     });
 }
 

@@ -3,7 +3,7 @@
 #include "check/Advice.h"
 #include "check/Choices.h"
 #include "check/LimitRules.h"
-#include "check/Placer.h"
+#include "check/MemoryRules.h"
 #include "check/Shortfall.h"
 
 namespace bw {
@@ -17,7 +17,7 @@ std::optional<Allocation> placeOnPartition(const JobRequest& request, const Dema
         judgement.outlook() == Outlook::Hopeful && (route.cluster.gaps.nodes || route.partition.nodesUncertain);
     Judgement hardware = judgement.fresh();
     const std::vector<NodePool> pools = poolsFor(request, demand, route, hardware);
-    const int nodeLimit = mostNodes(route, judgement.outlook());
+    const int nodeLimit = mostNodes(request, route, judgement.outlook());
     std::optional<Allocation> best;
     for (const NodePool& pool : pools) {
         const auto placement = place(pool, demand, route, judgement.outlook(), nodeLimit);
@@ -56,6 +56,8 @@ std::optional<Placement> judgeRoute(const JobRequest& request, const JobRoute& r
     auto placement = placeOnPartition(request, *demand, route, judgement);
     if (judgement.isBlocked() && !judgement.explains())
         return {};
+    if (placement || demand->memoryFor(1, 1) == demand->memoryFor(2, 2))
+        checkMemoryOnNode(route, *demand, judgement);
     Allocation size = placement ? *placement : leastSizeOf(*demand);
     size.time = time;
     checkSize(request, size, route, judgement);
@@ -87,9 +89,12 @@ bool breaksPartitionLimits(const JobRequest& request, const JobRoute& route, Jud
     checkAccess(request, route, judgement);
     checkTime(request, route, judgement);
     const auto demand = demandOf(request, route, judgement);
-    if (demand)
-        checkStatedSize(request, *demand, route, judgement);
-    if (!demand || judgement.isBlocked())
+    if (!demand)
+        return true;
+    checkStatedSize(request, *demand, route, judgement);
+    if (request.memory)
+        checkMemoryOnNode(route, *demand, judgement);
+    if (judgement.isBlocked())
         return true;
     qint64 nodes = 0;
     qint64 cpus = 0;
@@ -134,15 +139,24 @@ std::optional<Placement> judge(const JobRequest& request, const Cluster& cluster
     }
     // A job that lists several partitions starts in whichever can take it. If none can, the first one says why.
     std::optional<Judgement> firstRefusal;
+    JobRequest tried = request;
     for (const Partition* partition : partitions) {
         Judgement own = judgement.fresh();
-        const auto placement = judgeRoute(request, {cluster, *partition, qos, account}, own);
+        const auto placement = judgeRoute(tried, {cluster, *partition, qos, account}, own);
         if (!own.isBlocked()) {
             judgement.merge(own);
             return judgement.isBlocked() ? std::nullopt : placement;
         }
         if (!firstRefusal)
             firstRefusal = own;
+        // Slurm gives the job the first partition's default time, and whole nodes once any partition has asked for
+        // them.
+        const JobRoute refusing{cluster, *partition, qos, account};
+        if (const auto usual = refusing.defaults().time;
+            !tried.time && partition == partitions.first() && usual.hasNumber())
+            tried.time = usual.low();
+        Judgement unread(Outlook::Hopeful, Judgement::Detail::VerdictOnly);
+        tried.exclusive = tried.exclusive || (partition->wholeNodes && !breaksPartitionLimits(tried, refusing, unread));
     }
     judgement.merge(*firstRefusal);
     return {};

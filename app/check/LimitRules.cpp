@@ -6,6 +6,34 @@
 namespace bw {
 namespace {
 
+/// A site that enforces its partitions at submission is taken to have DenyOnLimit on its QOS as well.
+bool deniesOnLimit(const JobRoute& route)
+{
+    return route.cluster.slurm.enforcesAllPartitions;
+}
+
+qint64 statedCpus(const JobRequest& request)
+{
+    return qint64(clampedCount(request.taskCount())) * request.cpusPerTask.value_or(1);
+}
+
+/// The field that makes the job as wide as it is.
+Field sizeField(const JobRequest& request)
+{
+    return request.nodes        ? Field::Nodes
+           : request.tasks      ? Field::Tasks
+           : request.gpus.total ? Field::Gpus
+                                : Field::Nodes;
+}
+
+/// A QOS lifts the partition's limit only for a job that states its nodes.
+int partitionsMostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook)
+{
+    const bool statesNodes = request.nodes || (request.gpus.total && !request.gpus.perNode.isEmpty());
+    return statesNodes && route.qos && route.qos->overridesPartitionMaxNodes ? Limit<int>::endless()
+                                                                             : route.partition.maxNodes.at(outlook);
+}
+
 template <typename T>
 Bound<T> tighter(const Bound<T>& a, const Bound<T>& b, Outlook outlook)
 {
@@ -71,16 +99,21 @@ Memory averageOf(Memory total, int nodes)
 }
 
 template <typename T>
-QString howItAddsUp(const Resource<T>& resource, const Placement& size)
+QString howItAddsUp(const Resource<T>& resource, const Allocation& size)
 {
     const T onNode = averageOf(resource.total, size.nodes);
-    if (qstrcmp(resource.rule, "node-limit") != 0 && size.nodes > 1 && onNode * size.nodes == resource.total)
+    if (qstrcmp(resource.rule, "node-limit") == 0)
+        return resource.field == Field::Nodes ? Tr::tr("this job needs %1", resource.total)
+                                              : Tr::tr("it takes %1 to hold this job", resource.total);
+    if (size.isOfWholeNodes && std::is_integral_v<T>)
+        return Tr::tr("this job takes %1 whole, and so gets %2", nodesText(size.nodes), resource.total);
+    if (size.nodes > 1 && onNode * size.nodes == resource.total)
         return Tr::tr("%1 with %2 each make %3", nodesText(size.nodes), onNode, resource.total);
     return Tr::tr("this job needs %1", resource.total);
 }
 
 template <typename T>
-void checkResource(const Resource<T>& resource, const Placement& size, const JobRoute& route, Judgement& judgement)
+void checkResource(const Resource<T>& resource, const Allocation& size, const JobRoute& route, Judgement& judgement)
 {
     const Outlook outlook = judgement.outlook();
     const auto boundIn = [&](Amounts Limits::* amounts) {
@@ -95,6 +128,8 @@ void checkResource(const Resource<T>& resource, const Placement& size, const Job
             doubtUnknown(bound, resource.field, fieldKey(resource.field), route, judgement);
     };
     check(boundIn(&Limits::perJob), resource.total, [&](const QString& owner, const QString& most) {
+        if (boundIn(&Limits::perJob).limit.at(outlook) == T{} && resource.rule == QLatin1String("gpu-limit"))
+            return Tr::tr("%1 allows no GPUs; %2.", owner, howItAddsUp(resource, size));
         return Tr::tr("%1 allows %2 in all; %3.", owner, most, howItAddsUp(resource, size));
     });
     // Slurm holds this limit against the average node.
@@ -130,9 +165,8 @@ void checkResource(const Resource<T>& resource, const Placement& size, const Job
 void checkPartitionSize(const JobRequest& request, const Placement& size, const JobRoute& route, Judgement& judgement)
 {
     const Partition& partition = route.partition;
-    const Field nodesField = request.nodes || !request.tasks ? Field::Nodes : Field::Tasks;
-    const int most = route.qos && route.qos->overridesPartitionMaxNodes ? Limit<int>::endless()
-                                                                        : partition.maxNodes.at(judgement.outlook());
+    const Field nodesField = sizeField(request);
+    const int most = partitionsMostNodes(request, route, judgement.outlook());
     if (size.nodes > most)
         judgement.block("node-limit", nodesField, [&] {
             return Tr::tr("%1 allows %2 in all; this job needs %3.", route.placeTitle(), nodesText(most), size.nodes);
@@ -152,15 +186,39 @@ void checkPartitionSize(const JobRequest& request, const Placement& size, const 
         });
 }
 
+/// What accounting gives a job that has no time, stated or by default: all that the QOS or the account allows.
+/// Nothing where the job's endless time would break a limit on its CPU-minutes or GPU-minutes.
+std::optional<Limit<Duration>> grantedTime(const JobRequest& request, const JobRoute& route, Outlook outlook)
+{
+    auto granted = boundOf(route, outlook, [](const Limits& limits) { return limits.time; });
+    const qint64 nodes = request.nodes ? request.nodes->least : 1;
+    const qint64 gpus = request.gpus.total     ? request.gpus.total->count
+                        : request.gpus.perTask ? qint64(request.gpus.perTask->count) * clampedCount(request.taskCount())
+                                               : request.gpus.countPerNode() * nodes;
+    for (const auto& [counted, count] :
+         {std::pair{&Amounts::nodes, nodes}, {&Amounts::cpus, statedCpus(request)}, {&Amounts::gpus, gpus}}) {
+        const auto minutes =
+            boundOf(route, outlook, [member = counted](const Limits& limits) { return limits.perJobMinutes.*member; });
+        if (count == 0 || !minutes.limit.hasNumber())
+            continue;
+        if (deniesOnLimit(route))
+            granted.limit = std::min(granted.limit.high(), Duration::fromMinutes(minutes.limit.at(outlook) / count));
+        else if (granted.limit.isUnlimited())
+            return {};
+    }
+    return granted.limit;
+}
+
 void checkAmounts(const JobRequest& request, const Allocation& size, const JobRoute& route, Judgement& judgement)
 {
-    const Field nodesField = request.nodes || !request.tasks ? Field::Nodes : Field::Tasks;
-    const Field cpusField = request.exclusive                        ? Field::Exclusive
+    const bool isExclusive = request.exclusive && size.isOfWholeNodes;
+    const Field nodesField = sizeField(request);
+    const Field cpusField = isExclusive                              ? Field::Exclusive
                             : request.cpusPerTask                    ? Field::CpusPerTask
                             : request.cpusPerGpu                     ? Field::CpusPerGpu
                             : request.tasksPerNode && !request.tasks ? Field::TasksPerNode
                                                                      : Field::Tasks;
-    const Field gpusField = request.exclusive ? Field::Exclusive : Field::Gpus;
+    const Field gpusField = isExclusive ? Field::Exclusive : Field::Gpus;
     const auto checkGpus = [&](const QString& type, qint64 count) {
         const auto limitIn = [&](const Amounts& all) { return type.isEmpty() ? all.gpus : all.gpusOfType.value(type); };
         checkResource<int>(
@@ -175,9 +233,11 @@ void checkAmounts(const JobRequest& request, const Allocation& size, const JobRo
         if (!each.key().isEmpty())
             checkGpus(each.key(), each.value());
     }
-    if (request.memory || !judgement.isBlocked())
-        checkResource<Memory>({"memory-limit", Field::Memory, &Amounts::memory, &Memory::words, size.memory}, size,
-                              route, judgement);
+    const auto memoryText = [](Memory amount) { return Tr::tr("%1 of memory", amount); };
+    // Memory that only grew with too many CPUs or GPUs is no fault of its own.
+    if ((request.memory && request.memory->per == MemoryRequest::Per::Node) || !judgement.isBlocked())
+        checkResource<Memory>({"memory-limit", Field::Memory, &Amounts::memory, memoryText, size.memory}, size, route,
+                              judgement);
 }
 
 } // namespace
@@ -206,10 +266,9 @@ Bound<Duration> timeBound(const JobRoute& route, Outlook outlook)
     return tighter(bound, {route.partition.maxTime, Bound<Duration>::Owner::Partition}, outlook);
 }
 
-int mostNodes(const JobRoute& route, Outlook outlook)
+int mostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook)
 {
-    int most = route.qos && route.qos->overridesPartitionMaxNodes ? Limit<int>::endless()
-                                                                  : route.partition.maxNodes.at(outlook);
+    int most = partitionsMostNodes(request, route, outlook);
     for (const auto amounts : {&Limits::perJob, &Limits::perUser, &Limits::shared})
         most = std::min(most, boundOf(route, outlook, [&](const Limits& limits) {
                                   return (limits.*amounts).nodes;
@@ -239,9 +298,12 @@ JobRequest raisedToMinimum(JobRequest request, const JobRoute& route)
     }
     if (request.gpus.total)
         request.gpus.total->count = std::max(request.gpus.total->count, least(&Amounts::gpus));
+    else if (request.gpus.perTask && request.gpus.perTask->count > 0 && !request.tasksPerNode &&
+             request.taskCount() * request.gpus.perTask->count < least(&Amounts::gpus))
+        request.tasks = int(dividedUp(least(&Amounts::gpus), request.gpus.perTask->count));
     else if (!request.gpus.perTask && qint64(request.gpus.countPerNode()) * nodes < least(&Amounts::gpus))
         request.gpus.perNode = {{request.gpus.type(), int(dividedUp(least(&Amounts::gpus), nodes))}};
-    if (!request.cpusPerGpu && request.taskCount() * request.cpusPerTask.value_or(1) < least(&Amounts::cpus))
+    if (!request.cpusPerGpu && statedCpus(request) < least(&Amounts::cpus))
         request.cpusPerTask = int(dividedUp(least(&Amounts::cpus), request.taskCount()));
     const Memory memory = Memory::fromMegabytes(dividedUp(least(&Amounts::memory).megabytes(), nodes));
     if (memory > Memory() && (!request.memory || request.memory->amount < memory))
@@ -255,12 +317,25 @@ std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& rou
     const Duration most = bound.limit.at(judgement.outlook());
     const Limit<Duration> usual = route.defaults().time;
     if (!request.time && !usual.hasNumber()) {
+        const auto granted = grantedTime(request, route, judgement.outlook());
+        if (usual.isUnlimited() && !granted)
+            judgement.block("time-limit", Field::Time, [] {
+                return Tr::tr("The CPU-hours or GPU-hours of this job are limited, so it must state a time.");
+            });
+        else if (usual.isUnlimited() && granted->hasNumber() && granted->low() > most)
+            judgement.block("time-limit", Field::Time, [&] {
+                return Tr::tr("%1 allows %2. This job states no time, so it gets the longest that its QOS or account "
+                              "allows: %3. State a time.",
+                              ownerTitle(bound, route), most, granted->low());
+            });
         // With no default, a job gets the longest time allowed, which the course's limit does not shorten.
         if (bound.owner == Bound<Duration>::Owner::Course && bound.limit.hasNumber())
             judgement.block("course-limit", Field::Time, [&] {
                 return Tr::tr("%1 allows %2, and this job states no time.", ownerTitle(bound, route), most);
             });
-        return usual.isUnknown() || bound.limit.isUnknown() ? std::nullopt : std::optional(most);
+        if (!granted || usual.isUnknown() || bound.limit.isUnknown())
+            return {};
+        return std::min(most, granted->at(judgement.outlook()));
     }
     const Duration asked = request.time.value_or(usual.low());
     if (request.leastTime.value_or(asked) > most)
@@ -288,12 +363,11 @@ void checkStatedSize(const JobRequest& request, const Demand& demand, const JobR
                        : Tr::tr("%1 allows %2 in all; this job needs %3.", route.placeTitle(), nodesText(most),
                                 demand.minNodes);
         });
-    // A site that enforces its partitions at submission is taken to have DenyOnLimit on its QOS as well.
-    if (!route.cluster.slurm.enforcesAllPartitions || judgement.isBlocked())
+    if (!deniesOnLimit(route) || judgement.isBlocked())
         return;
     Allocation size = leastSizeOf(demand);
     size.nodes = std::min(size.nodes, demand.statedMaxNodes);
-    size.cpus = request.taskCount() * request.cpusPerTask.value_or(1);
+    size.cpus = statedCpus(request);
     size.gpus = std::max(demand.gpusInAll, qint64(request.gpus.countPerNode()) * size.nodes);
     size.memory = demand.memory && demand.memory->per == MemoryRequest::Per::Node
                       ? demand.memory->amount * size.nodes

@@ -18,7 +18,7 @@ Bound<Duration> timeBound(const JobRoute& route, Outlook outlook);
 template <typename T>
 QString ownerTitle(const Bound<T>& bound, const JobRoute& route);
 
-int mostNodes(const JobRoute& route, Outlook outlook);
+int mostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook);
 int leastNodes(const JobRoute& route);
 /// The request, grown to the least size that its partition and QOS take.
 JobRequest raisedToMinimum(JobRequest request, const JobRoute& route);

@@ -37,9 +37,13 @@ void raiseCpusForMemory(const JobRoute& route, Demand& demand, Judgement& judgem
     if (demand.memory->per == MemoryRequest::Per::Cpu && factor > 1) {
         demand.cpusPerTask = clampedCount(qint64(demand.cpusPerTask) * factor);
         demand.cpus = qint64(clampedCount(demand.cpus)) * factor;
+        demand.cpusOnEachNode = qint64(clampedCount(demand.cpusOnEachNode)) * factor;
         demand.memory->amount = Memory::fromMegabytes(dividedUp(asked.megabytes(), factor));
     } else if (demand.memory->per == MemoryRequest::Per::Node) {
-        if (demand.maxTasksPerNode == demand.minTasksPerNode)
+        const bool countsTasksOnNode = demand.maxTasksPerNode == demand.minTasksPerNode;
+        const int given = countsTasksOnNode ? factor : factor - factor % demand.cpusPerTask;
+        demand.cpusOnEachNode = std::max<qint64>(demand.cpusOnEachNode, given);
+        if (countsTasksOnNode)
             demand.cpusPerTask = std::max(demand.cpusPerTask, int(dividedUp(factor, demand.minTasksPerNode)));
         demand.minCpusPerNode = std::max(demand.minCpusPerNode, factor);
     }
@@ -51,9 +55,21 @@ void raiseCpusForMemory(const JobRoute& route, Demand& demand, Judgement& judgem
         });
 }
 
-/// The limit is held against the request, not against what each node gives in the end.
+/// With no default, Slurm gives a job all of a node's memory. A definition with gaps may just not know the default.
+bool givesAllMemoryByDefault(const JobRoute& route)
+{
+    const Cluster& cluster = route.cluster;
+    return cluster.scheduler == SchedulerKind::Slurm && cluster.slurm.tracksMemory && !cluster.gaps.nodes &&
+           !cluster.gaps.partitions && !route.defaults().time.isUnknown();
+}
+
+} // namespace
+
 void checkMemoryOnNode(const JobRoute& route, const Demand& demand, Judgement& judgement)
 {
+    if (!route.partition.maxMemoryPerNode.hasNumber() || !demand.memory ||
+        demand.memory->per == MemoryRequest::Per::Gpu)
+        return;
     const Memory most = route.partition.maxMemoryPerNode.at(judgement.outlook());
     const NodeGroup* whole = demand.wholeNodes ? firstNodeOf(route) : nullptr;
     const qint64 tasks = demand.statesMaxNodes ? demand.busiestTasks() : demand.minTasksPerNode;
@@ -69,8 +85,6 @@ void checkMemoryOnNode(const JobRoute& route, const Demand& demand, Judgement& j
         });
 }
 
-} // namespace
-
 void settleMemory(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
 {
     using Per = MemoryRequest::Per;
@@ -82,20 +96,20 @@ void settleMemory(const JobRequest& request, const JobRoute& route, Demand& dema
 
     demand.memory = request.memory;
     demand.memoryIsDefault = !request.memory;
+    if (usesGpus && route.cluster.slurm.tracksMemory && request.memory && request.memory->per != Per::Gpu)
+        demand.memoryBehindGpu = defaults.memoryPerGpu.value_or(Memory());
     if (!demand.memory && usesGpus && defaults.memoryPerGpu)
         demand.memory = {*defaults.memoryPerGpu, Per::Gpu};
     else if (!demand.memory && defaults.memoryPerCpu)
         demand.memory = {*defaults.memoryPerCpu, Per::Cpu};
     else if (!demand.memory && defaults.memoryPerNode)
         demand.memory = {*defaults.memoryPerNode, Per::Node};
+    else if (!demand.memory && givesAllMemoryByDefault(route))
+        demand.memory = MemoryRequest();
     if (!route.cluster.slurm.tracksMemory && demand.memory && demand.memory->per != Per::Node)
         demand.memory.reset();
-    if (!demand.memory || demand.memory->per == Per::Gpu)
-        return;
-    if (route.partition.maxMemoryPerCpu.hasNumber())
+    if (demand.memory && demand.memory->per != Per::Gpu && route.partition.maxMemoryPerCpu.hasNumber())
         raiseCpusForMemory(route, demand, judgement);
-    if (route.partition.maxMemoryPerNode.hasNumber())
-        checkMemoryOnNode(route, demand, judgement);
 }
 
 } // namespace bw

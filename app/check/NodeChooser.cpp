@@ -136,7 +136,13 @@ private:
             if (NodeRun* single = smallestThatHoldsTheRest(block))
                 return take(*single, 1);
         }
-        for (NodeRun& each : block.runs) {
+        // Slurm goes up from the first node that the job names, and then down.
+        const auto isRequired = [](const NodeRun& each) { return each.nodes.required > 0; };
+        const auto size = std::ssize(block.runs);
+        const auto start =
+            block.touchesRequired ? std::ranges::find_if(block.runs, isRequired) - block.runs.begin() : 0;
+        for (auto i = start; i < start + size; ++i) {
+            NodeRun& each = block.runs[i < size ? i : start + size - 1 - i];
             const Capacity& room = each.capacity;
             const qint64 allowed = m_need.mostNodes - m_nodes;
             const qint64 wanted = std::max({m_need.wantedNodes - m_nodes, dividedUp(cpusLeft(), room.cpus),

@@ -7,29 +7,60 @@ namespace {
 class Distributor
 {
 public:
-    Distributor(int nodes, const Demand& demand, const JobRoute& route, Outlook outlook)
-        : m_demand(demand), m_route(route), m_outlook(outlook),
-          m_leastCpus(std::max<qint64>(qint64(demand.minTasksPerNode) * demand.cpusPerTask, demand.minCpusPerNode)),
-          m_leastGpus(demand.gpusFor(demand.minTasksPerNode)), m_spareCpus(demand.cpus - m_leastCpus * nodes),
-          m_spareGpus(demand.gpusInAll - qint64(m_leastGpus) * nodes)
+    Distributor(const Demand& demand, const JobRoute& route, Outlook outlook)
+        : m_demand(demand), m_route(route), m_outlook(outlook), m_leastGpus(demand.gpusFor(demand.minTasksPerNode)),
+          m_spareCpus(demand.cpus), m_spareGpus(demand.gpusInAll)
     {
-        m_result.nodes = nodes;
+    }
+
+    Allocation distribute(const std::vector<NodeRun>& runs)
+    {
+        qint64 roomForTasks = 0;
+        for (const NodeRun& run : runs) {
+            m_result.nodes += run.taken;
+            m_spareCpus -= run.taken * leastCpusOn(offerOn(run));
+            m_spareGpus -= qint64(run.taken) * m_leastGpus;
+            roomForTasks += qint64(run.taken) * run.capacity.tasks;
+        }
+        for (const NodeRun& run : runs)
+            fill(run);
+        m_result.tasks = m_demand.tasks > 0 ? m_demand.tasks : qint64(m_result.nodes) * m_demand.minTasksPerNode;
+        m_result.splitsTasks = roomForTasks < m_demand.tasks;
+        m_result.isOfWholeNodes = m_demand.wholeNodes;
+        return m_result;
+    }
+
+private:
+    static qint64 inWholeCores(qint64 cpus, const NodeOffer& offer)
+    {
+        return dividedUp(cpus, offer.cpuStep) * offer.cpuStep;
+    }
+
+    qint64 leastCpusOn(const NodeOffer& offer) const
+    {
+        return inWholeCores(std::max(m_demand.cpusOnEachNode, qint64(m_leastGpus) * m_demand.cpusPerGpu), offer);
+    }
+
+    NodeOffer offerOn(const NodeRun& run) const
+    {
+        return offerOf(m_route.cluster.nodes[run.nodes.group], m_demand, m_route, m_outlook);
     }
 
     void fill(const NodeRun& run)
     {
         const NodeGroup& group = m_route.cluster.nodes[run.nodes.group];
-        const NodeOffer offer = offerOf(group, m_demand, m_route, m_outlook);
+        const NodeOffer offer = offerOn(run);
+        const qint64 leastCpus = leastCpusOn(offer);
         const qint64 gpusRoom = m_demand.gpusPerTask > 0  ? qint64(run.capacity.tasks) * m_demand.gpusPerTask
                                 : m_demand.spreadGpus > 0 ? run.capacity.gpus
                                                           : m_leastGpus;
         for (int left = run.taken; left > 0;) {
             const qint64 moreGpus = std::max<qint64>(0, std::min(m_spareGpus, gpusRoom - m_leastGpus));
             const int gpus = m_leastGpus + int(moreGpus);
-            const qint64 forTasks = std::min<qint64>(m_leastCpus + m_spareCpus, run.capacity.cpus);
-            const qint64 needed = std::max({forTasks, m_leastCpus, qint64(gpus) * m_demand.cpusPerGpu});
-            const int cpus = clampedCount(dividedUp(needed, offer.cpuStep) * offer.cpuStep);
-            const qint64 moreCpus = std::clamp<qint64>(cpus - m_leastCpus, 0, std::max<qint64>(0, m_spareCpus));
+            const qint64 forTasks = std::min<qint64>(leastCpus + m_spareCpus, run.capacity.cpus);
+            const int cpus =
+                clampedCount(inWholeCores(std::max({forTasks, leastCpus, qint64(gpus) * m_demand.cpusPerGpu}), offer));
+            const qint64 moreCpus = std::clamp<qint64>(cpus - leastCpus, 0, std::max<qint64>(0, m_spareCpus));
             const int alike = int(std::min({qint64(left), moreCpus > 0 ? m_spareCpus / moreCpus : left,
                                             moreGpus > 0 ? m_spareGpus / moreGpus : left}));
             m_spareCpus -= moreCpus * alike;
@@ -42,18 +73,7 @@ public:
                 std::max(m_demand.minTasksPerNode, int(std::min<qint64>(tasks, mostTasks))), cpus, {}, gpus};
             add(completed(share, group, offer), run.nodes.group, alike);
         }
-        m_roomForTasks += qint64(run.taken) * run.capacity.tasks;
     }
-
-    Allocation result() const
-    {
-        Allocation result = m_result;
-        result.tasks = m_demand.tasks > 0 ? m_demand.tasks : qint64(result.nodes) * m_demand.minTasksPerNode;
-        result.splitsTasks = m_roomForTasks < m_demand.tasks;
-        return result;
-    }
-
-private:
     bool takesAllGpus() const { return m_demand.wholeNodes && m_route.cluster.scheduler == SchedulerKind::Slurm; }
 
     NodeShare completed(NodeShare share, const NodeGroup& group, const NodeOffer& offer) const
@@ -90,11 +110,9 @@ private:
     const Demand& m_demand;
     const JobRoute& m_route;
     Outlook m_outlook;
-    qint64 m_leastCpus;
     int m_leastGpus;
     qint64 m_spareCpus;
     qint64 m_spareGpus;
-    qint64 m_roomForTasks = 0;
     Allocation m_result;
 };
 
@@ -111,7 +129,7 @@ bool isRuledOut(const NodeGroup& group, const NodeOffer& offer, const Demand& de
     if (demand.wholeNodes && group.cpus.hasNumber() &&
         (demand.memoryFor(offer.cpus, offer.gpus) > offer.memory ||
          group.cpus.at(outlook) > route.partition.maxCpusPerNode.at(outlook) ||
-         qint64(offer.gpus) * demand.cpusPerGpu > offer.cpus))
+         demand.memoryBehindGpu * offer.gpus > offer.memory || qint64(offer.gpus) * demand.cpusPerGpu > offer.cpus))
         return true;
     if (!group.leastMemory)
         return false;
@@ -158,6 +176,8 @@ Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute
         else if (demand.memory->per == Per::Gpu)
             gpus = std::min(gpus, portions);
     }
+    if (demand.memoryBehindGpu > Memory())
+        gpus = std::min(gpus, offer.memory.megabytes() / demand.memoryBehindGpu.megabytes());
     if (demand.cpusPerGpu > 0)
         gpus = std::min(gpus, cpus / demand.cpusPerGpu);
 
@@ -206,12 +226,8 @@ std::optional<Allocation> place(const NodePool& pool, const Demand& demand, cons
     }
     if (nodes == 0)
         return {};
-    Distributor distributor(nodes, demand, route, outlook);
-    for (const NodeRun& run : chosen) {
-        if (run.taken > 0)
-            distributor.fill(run);
-    }
-    Allocation allocation = distributor.result();
+    std::erase_if(chosen, [](const NodeRun& run) { return run.taken == 0; });
+    Allocation allocation = Distributor(demand, route, outlook).distribute(chosen);
     allocation.nodesThatServe = serving;
     return allocation;
 }

@@ -23,6 +23,7 @@ struct Allocation : Placement {
     QMap<QString, qint64> gpusOfType;
     /// The nodes have enough CPUs in all, but some task would not get its own on one node.
     bool splitsTasks = false;
+    bool isOfWholeNodes = false;
 };
 
 /// Places the job on an idle pool. Where it needs more nodes than `nodeLimit`, the result has that many more.

@@ -20,7 +20,7 @@ std::optional<JobRequest> spreadOver(JobRequest request, int nodes)
                           : request.tasksPerNode ? dividedUp(tasks, *request.tasksPerNode)
                                                  : 1;
     const qint64 gpus = request.gpus.countPerNode() * before;
-    if (nodes == before || gpus % nodes != 0 || request.gpus.perNode.size() > 1 ||
+    if (nodes == before || gpus % nodes != 0 || request.gpus.perNode.size() > 1 || !request.nodeList.isEmpty() ||
         (request.tasksPerNode && tasks > before && tasks % nodes != 0))
         return {};
     request.nodes = NodeRange{nodes, nodes};
@@ -31,7 +31,7 @@ std::optional<JobRequest> spreadOver(JobRequest request, int nodes)
     if (tasks >= nodes && request.tasksPerNode) {
         request.tasksPerNode = clampedCount(dividedUp(tasks, nodes));
     } else if (tasks >= nodes) {
-        request.tasks = clampedCount(tasks);
+        request.tasks = tasks > nodes || request.tasks ? std::optional(clampedCount(tasks)) : std::nullopt;
     } else if (gpus > 0 || request.gpus.total) {
         // One task drove all of a node's GPUs. Each new node gets such a task, with its share of the CPUs.
         request.tasks = request.tasks ? std::optional(nodes) : std::nullopt;
@@ -56,8 +56,27 @@ public:
 
     QList<Alternative> run()
     {
+        // Another route that would make the job grow is a last resort.
+        QList<JobRequest> all = routes();
+        const auto growing = std::stable_partition(all.begin() + 1, all.end(), [&](const JobRequest& each) {
+            const auto route = routeOf(each, m_cluster);
+            return !route || raisedToMinimum(each, *route) == each;
+        });
+        tryRoutes({all.begin(), growing});
+        if (m_found.isEmpty())
+            tryRoutes({growing, all.end()});
+        // A small cut is still worse than any move, and a move is worth about a twentieth of a resource.
+        std::ranges::stable_sort(m_found, {}, [](const Alternative& each) {
+            return std::pair(each.loss > 0, each.loss + each.distance / 20);
+        });
+        return m_found;
+    }
+
+private:
+    void tryRoutes(const QList<JobRequest>& candidates)
+    {
         QList<JobRequest> unfit;
-        for (const JobRequest& route : routes()) {
+        for (const JobRequest& route : candidates) {
             const JobRequest complete = completed(route);
             if (!offer(route, 0, 0) && (complete == route || !offer(complete, 0, 0.5)))
                 unfit << complete;
@@ -76,14 +95,7 @@ public:
             if (const auto cut = cutToFit(route, m_cluster, m_locked, m_outlook))
                 offer(*cut, lossBetween(route, *cut), 0);
         }
-        // A small cut is still worse than any move, and a move is worth about a twentieth of a resource.
-        std::ranges::stable_sort(m_found, {}, [](const Alternative& each) {
-            return std::pair(each.loss > 0, each.loss + each.distance / 20);
-        });
-        return m_found;
     }
-
-private:
     bool isFree(Field field) const { return !m_locked.contains(field); }
     bool keepsEverything() const
     {
@@ -186,7 +198,9 @@ private:
             return request;
         const Duration longest = timeBound(*route, m_outlook).limit.at(m_outlook);
         const Limit<Duration> usual = route->defaults().time;
-        if (!request.time && (isFaulty(Field::Time) || (usual.hasNumber() && usual.low() > longest)))
+        Judgement untimed(m_outlook, Judgement::Detail::VerdictOnly);
+        checkTime(request, *route, untimed);
+        if (!request.time && (isFaulty(Field::Time) || untimed.isBlocked()))
             request.time = std::min(longest, usual.hasNumber() ? usual.low() : timeWhenRequired);
         if (request.gpus.perTask && !request.gpus.total && !request.tasks && !request.tasksPerNode)
             request.tasks = clampedCount(request.taskCount());

@@ -56,6 +56,8 @@ private:
     /// "Nodes in partition gpu", and what has narrowed them down.
     QString nodes() const
     {
+        if (m_narrowedByGpus && m_demand.gpusPerNode.size() > 1)
+            return Tr::tr("Nodes with these GPUs in %1", m_route.place());
         if (m_narrowedByGpus)
             return Tr::tr("Nodes with %1 in %2", gpusText(m_gpus, m_request.gpus.type()), m_route.place());
         if (!m_request.nodeList.isEmpty())
@@ -131,6 +133,15 @@ private:
             return report("cpu-limit", Field::Exclusive,
                           Tr::tr("%1 allows a job %2 on each node, and a whole node has %3.", m_route.placeTitle(),
                                  cpusText(allowed), groupOf(m_pool.front()).cpus.low()));
+        const auto cpusForAllGpus = [&](const Candidate& each) {
+            return qint64(offer(each).gpus) * m_demand.cpusPerGpu;
+        };
+        if (m_demand.wholeNodes &&
+            std::ranges::all_of(m_pool, [&](const Candidate& each) { return cpusForAllGpus(each) > offer(each).cpus; }))
+            return report("cpus-per-node", Field::CpusPerGpu,
+                          Tr::tr("A whole node comes with all its GPUs, which at %1 each need %2; the node has %3.",
+                                 cpusText(m_demand.cpusPerGpu), cpusForAllGpus(m_pool.back()),
+                                 offer(m_pool.back()).cpus));
         if (m_cpus <= available)
             return;
         const QString has = cpusText(available);
@@ -189,6 +200,14 @@ private:
                 Tr::tr("A whole node comes with all its CPUs and GPUs, which at %1 each make %2; the node has %3.",
                        m_demand.memory->amount, wholeNodeMemory(node).roughly(), offer(node).memory.roughly()));
         }
+        const auto gpusTaken = [&](const Candidate& each) { return m_demand.wholeNodes ? offer(each).gpus : m_gpus; };
+        if (std::ranges::all_of(m_pool, [&](const Candidate& each) {
+                return m_demand.memoryBehindGpu * gpusTaken(each) > offer(each).memory;
+            }))
+            return report("memory-per-node", Field::Memory,
+                          Tr::tr("%1 counts %2 of memory for each GPU, and a node has too little for %3. State the "
+                                 "memory for each GPU instead.",
+                                 m_route.placeTitle(), m_demand.memoryBehindGpu, gpusTaken(m_pool.back())));
         const auto leastMemory = [&](const Candidate& each) { return groupOf(each).leastMemory.value_or(Memory()); };
         if (const Memory least = leastMemory(*std::ranges::min_element(m_pool, {}, leastMemory)); needed < least)
             report("memory-below-minimum", Field::Memory,
@@ -220,7 +239,8 @@ private:
                    Tr::tr("No node that this job may use in %1 gives %2 together.", m_route.place(), allOf(share)));
         else if (serving < m_demand.minNodes && serving == all)
             report("not-enough-nodes", sizeField,
-                   Tr::tr("%1 number only %2, and this job needs %3.", nodes(), all, m_demand.minNodes));
+                   Tr::tr("This job needs %1, and %2 has only %3 that it may use.", nodesText(m_demand.minNodes),
+                          m_route.place(), all));
         else if (serving < m_demand.minNodes)
             report("not-enough-nodes", sizeField,
                    Tr::tr("In %1, only %2 can give %3, and this job needs %4.", m_route.place(), nodesText(serving),
@@ -235,8 +255,8 @@ private:
                           m_demand.tasks));
         else
             report("not-enough-nodes", sizeField,
-                   Tr::tr("This job needs %1 on a node, and %2 has no set of %3 that holds it all.", allOf(share),
-                          m_route.place(), nodesText(m_demand.maxNodes)));
+                   Tr::tr("No %1 that this job may use in %2 can hold all of it: one of them would have to give %3.",
+                          nodesText(std::min<qint64>(m_demand.maxNodes, all)), m_route.place(), allOf(share)));
     }
 
     const JobRequest& m_request;

@@ -101,10 +101,23 @@ void Script::apply(const LineEdit& edit)
 void Script::apply(QList<LineEdit> edits)
 {
     std::stable_sort(edits.begin(), edits.end(), [](const LineEdit& a, const LineEdit& b) {
-        return std::pair(a.first, a.removed) > std::pair(b.first, b.removed);
+        return std::pair(a.first, a.removed) < std::pair(b.first, b.removed);
     });
-    for (const LineEdit& edit : edits)
-        apply(edit);
+    // One pass, so that many edits to a long script take no longer than one.
+    const bool finalNewline = endsWithNewline();
+    const Ending usual = usualEnding();
+    QList<Line> lines;
+    int next = 0;
+    for (const LineEdit& edit : std::as_const(edits)) {
+        for (; next < edit.first; ++next)
+            lines << m_lines.at(next);
+        for (int i = 0; i < edit.inserted.size(); ++i)
+            lines.append({edit.inserted[i], i < edit.removed ? m_lines.at(edit.first + i).ending : usual});
+        next = std::max(next, edit.first + edit.removed);
+    }
+    m_lines = lines + m_lines.mid(next);
+    if (!finalNewline)
+        mendEndings(finalNewline);
 }
 
 void Script::setText(const QString& text)

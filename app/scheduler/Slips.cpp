@@ -53,6 +53,12 @@ Repair disablingLine(const Script& script, int line)
     return replacingLine(Tr::tr("Switch this line off"), line, '#' + script.line(line).trimmed());
 }
 
+bool isDisabling(const Repair& repair)
+{
+    return std::ranges::any_of(repair.edits,
+                               [](const LineEdit& edit) { return edit.inserted.value(0).startsWith("##"); });
+}
+
 void findTypography(const Script& script, int line, Findings& findings)
 {
     const QString& text = script.line(line);

@@ -12,6 +12,8 @@ constexpr int mostFindings = 100;
 Repair replacingLine(const QString& label, int line, const QString& text);
 /// Turns the directive into a comment, so that its text is not lost.
 Repair disablingLine(const Script& script, int line);
+/// Whether a repair makes a comment of a directive, so that the job loses it.
+bool isDisabling(const Repair& repair);
 
 // Slips that are the same in every scheduler's directives.
 void findTypography(const Script& script, int line, Findings& findings);

@@ -44,6 +44,7 @@ const std::vector<Option>& knownOptions()
         {"sockets-per-node", 0, Required, other, true}, {"spread-job", 0, None, other, true},
         {"thread-spec", 0, Required, other, true}, {"tmp", 0, Required, other, true},
         {"uid", 0, Required, other, true}, {"priority", 0, Required, other, true},
+        {"use-min-nodes", 0, None, other, true},
 
         {"acctg-freq", 0, Required}, {"begin", 'b', Required}, {"comment", 0, Required}, {"container", 0, Required},
         {"cpu-freq", 0, Required}, {"delay-boot", 0, Required}, {"distribution", 'm', Required},
@@ -55,7 +56,7 @@ const std::vector<Option>& knownOptions()
         {"open-mode", 0, Required}, {"oversubscribe", 's', None}, {"parsable", 0, None}, {"power", 0, Required},
         {"profile", 0, Required}, {"propagate", 0, Optional}, {"quiet", 'Q', None}, {"reboot", 0, None},
         {"requeue", 0, None}, {"signal", 0, Required}, {"switches", 0, Required}, {"test-only", 0, None},
-        {"threads-per-core", 0, Required}, {"time-min", 0, Required}, {"usage", 0, None}, {"use-min-nodes", 0, None},
+        {"threads-per-core", 0, Required}, {"time-min", 0, Required}, {"usage", 0, None}, 
         {"verbose", 'v', None}, {"version", 'V', None}, {"wait", 'W', None}, {"wait-all-nodes", 0, Required},
         {"wckey", 0, Required}, {"wrap", 0, Required},
     };

@@ -13,6 +13,21 @@
 namespace bw {
 namespace {
 
+/// --gres and --gpus-per-node do not replace each other. They add up, and --gres wins on a type that both name.
+void mergeGpusPerNode(Reading& reading)
+{
+    const auto gres = sbatch::parseGres(reading.valueOf("--gres").value_or(QString()));
+    const auto perNode = reading.valueOf("--gpus-per-node");
+    if (!gres || !perNode)
+        return;
+    JobRequest own;
+    sbatch::applyOption("--gpus-per-node", Field::Gpus, *perNode, own);
+    own.gpus.perNode.removeIf([&](const GpuCount& each) {
+        return std::ranges::find(gres->gpus, each.type, &GpuCount::type) != gres->gpus.end();
+    });
+    reading.request.gpus.perNode = own.gpus.perNode + gres->gpus;
+}
+
 /// Applies the options in order, and reports the values that sbatch would refuse.
 void applyScanned(const QList<Occurrence>& options, Reading& reading)
 {
@@ -25,6 +40,7 @@ void applyScanned(const QList<Occurrence>& options, Reading& reading)
                                             sbatch::expectedValue(each.option, each.field), excerpt(each.value)),
                                      each.word.line});
     }
+    mergeGpusPerNode(reading);
 }
 
 bool sbatchAccepts(const QString& directive)
