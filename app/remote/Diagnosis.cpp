@@ -48,7 +48,7 @@ const QList<LogSign>& logSigns()
              R"(execve\(\): (.+): No such file))"),
         sign(Cause::FileNotFound,
              R"((?|No such file or directory: '(.+)'|'([^']+)': (?:\[Errno 2\] )?No such file or directory|)"
-             R"(([^\s:]+): No such file or directory|FileNotFoundError|No such file or directory))"),
+             R"(([^\s:]+): No such file or directory|^FileNotFoundError(?!.*directory: .)|No such file or directory))"),
     };
     return signs;
 }

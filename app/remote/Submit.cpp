@@ -149,18 +149,17 @@ private:
                                        m_cancel);
         if (!checked)
             return fail(checked.error());
+        Result<> passed;
         for (const Finding& finding : checked->findings) {
-            if (finding.severity == Severity::Error && (!m_order.force || finding.rule == u"folder"))
-                return fail(Error::Kind::Refused, finding.message.section('\n', 0, 0),
-                            finding.message.section('\n', 1));
-        }
-        for (const Finding& finding : checked->findings) {
-            if (finding.rule == u"folder-busy")
+            if (passed && finding.severity == Severity::Error && (!m_order.force || finding.rule == u"folder"))
+                passed =
+                    fail(Error::Kind::Refused, finding.message.section('\n', 0, 0), finding.message.section('\n', 1));
+            else if (finding.rule == u"folder-busy")
                 m_busyWarning = finding.message;
             else
                 notify(finding.message);
         }
-        return {};
+        return passed;
     }
 
     /// Files that are there already, and new ones, do not disturb a job.

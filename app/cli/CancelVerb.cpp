@@ -1,0 +1,35 @@
+#include "cli/Console.h"
+#include "cli/Inputs.h"
+#include "cli/JobOperand.h"
+#include "cli/SignIn.h"
+#include "cli/Terminal.h"
+#include "remote/Explain.h"
+#include "remote/Jobs.h"
+
+namespace bw::cli {
+namespace {
+
+Result<Exit> runCancel(const Arguments& arguments)
+{
+    return withJob(arguments, [&](Session& session, const JobRecords& jobs) -> Result<Exit> {
+        const QString id = arguments.positionalArguments().first();
+        const auto active = std::ranges::find_if(jobs, [](const JobRecord& job) { return isActive(job.status.state); });
+        if (active == jobs.end())
+            return fail(Error::Kind::Refused,
+                        Tr::tr("Job %1 has already ended. %2", id, explainState(jobs.first().status)));
+        return actOnJob(session, JobAction::Cancel, id, active->peer, interruption()).map([&] {
+            printNote(Tr::tr("Job %1 is being cancelled.", id));
+            return Exit::Done;
+        });
+    });
+}
+
+} // namespace
+
+Verb cancelVerb()
+{
+    return {"cancel", "ID", Tr::tr("Ends a job, a task or a whole array."),
+            Options{clusterOption()} + connectionOptions(), runCancel};
+}
+
+} // namespace bw::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/Verb.h"
+#include "remote/Session.h"
+
+namespace bw::cli {
+
+/// --user, --identity, --host, --port, --jump and --fingerprint
+Options connectionOptions();
+
+/// Signs in as those options say, asking at the terminal if there is one, and runs `work`.
+Result<Exit> withSession(const Arguments& arguments, const Cluster& cluster,
+                         const std::function<Result<Exit>(Session&)>& work, bool usesGpus = false);
+
+} // namespace bw::cli

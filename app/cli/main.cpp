@@ -1,0 +1,11 @@
+#include "cli/CommandLine.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv)
+{
+    const QCoreApplication application(argc, argv);
+    QCoreApplication::setApplicationName("batchwright-cli");
+    QCoreApplication::setApplicationVersion(BATCHWRIGHT_VERSION);
+    return int(bw::cli::runCommandLine(QCoreApplication::arguments().mid(1)));
+}

@@ -1,0 +1,2 @@
+add_executable(SubmitBench EXCLUDE_FROM_ALL SubmitBench.cpp)
+target_link_libraries(SubmitBench PRIVATE bw_test_slurm)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cli/Cli.h"
+#include "practice/PracticeCluster.h"
+#include "remote/Session.h"
+
+namespace bw::test {
+
+/// A practice copy of tests/data/small.toml, and the ways to reach it. The test program ends if it cannot start.
+class SlurmSite
+{
+public:
+    SlurmSite();
+
+    const PracticeCluster& practice() const { return m_practice; }
+    QString path(const QString& name) const { return m_practice.home() + '/' + name; }
+
+    /// Runs a Slurm command without the product.
+    QString slurm(const QStringList& words) const;
+    /// The ids of the jobs with this name, by Slurm's own account.
+    QStringList idsNamed(const QString& name) const;
+    qint64 controllerPid() const;
+
+    /// `words` with the options that lead here. `setUp` is bash that shapes the login, as a site might.
+    QStringList arguments(const QStringList& words, const QString& setUp = {}, int port = 0) const;
+    CliResult run(const QStringList& words, const QString& setUp = {}) const { return runCli(arguments(words, setUp)); }
+    std::unique_ptr<Session> openSession(const QString& setUp = {});
+
+private:
+    PracticeCluster m_practice;
+    ScriptedPrompter m_prompter;
+};
+
+/// A one-node, five-minute job with this name. Lines that start with "-" are directives.
+QString slurmScript(const QString& name, const QStringList& lines);
+
+constexpr int livePatience = 120000;
+
+} // namespace bw::test

@@ -1,0 +1,1 @@
+batchwright_test(HistoryTest LINKS bw_store)

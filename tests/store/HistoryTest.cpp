@@ -1,0 +1,218 @@
+#include "store/History.h"
+#include "TextFile.h"
+#include "store/Database.h"
+#include "support/TestMain.h"
+
+#include <QProcess>
+
+using namespace bw;
+
+namespace {
+
+Owner student()
+{
+    return {"mixed", "student"};
+}
+
+QDateTime noon()
+{
+    return QDateTime::fromString("2026-03-02T12:00:00Z", Qt::ISODate);
+}
+
+Submission sampleSubmission()
+{
+    return {.token = "0123456789abcdef0123",
+            .owner = student(),
+            .name = "it's \"é\"; DROP TABLE jobs",
+            .fileName = "train.sh",
+            .script = "#!/bin/bash\necho 'é'\n",
+            .folder = "/home/student/batchwright/train",
+            .runFolder = "/home/student/batchwright/train/run",
+            .upload = "/data/train",
+            .created = noon(),
+            .outcome = Submission::Outcome::Submitted,
+            .jobId = "42",
+            .peer = "east"};
+}
+
+JobRecord sampleJob(const QString& id)
+{
+    return {.owner = student(),
+            .status = {id,
+                       "train",
+                       JobState::OutOfMemory,
+                       "FAILED",
+                       "NonZeroExitCode",
+                       "gpu",
+                       "g[01-02]",
+                       "/work",
+                       noon(),
+                       noon().addSecs(5),
+                       Duration::fromSeconds(61),
+                       Duration::fromHours(2),
+                       137,
+                       2,
+                       8,
+                       Memory::fromGigabytes(4),
+                       {Duration::fromSeconds(300), Memory::fromMegabytes(4100)}},
+            .token = sampleSubmission().token,
+            .peer = "east",
+            .rawId = "49"};
+}
+
+Result<> saveJobs(History& history, JobRecords& jobs)
+{
+    return history.transaction([&] {
+        Result<> saved;
+        for (JobRecord& job : jobs)
+            saved = saved.and_then([&] { return history.save(job); });
+        return saved;
+    });
+}
+
+constexpr int batchSize = 50;
+
+/// What a second process does: it adds batches of jobs, and prints a line for each, until it is killed.
+int keepWriting(const QString& path)
+{
+    auto history = History::open(path);
+    for (int batch = 0; history && batch < 100000; ++batch) {
+        JobRecords jobs(batchSize, sampleJob("7"));
+        if (!saveJobs(*history, jobs))
+            return 1;
+        std::puts("");
+        std::ignore = std::fflush(stdout);
+    }
+    return 1;
+}
+
+} // namespace
+
+class HistoryTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { m_path = m_folder.filePath(QString(QTest::currentTestFunction()) + QTest::currentDataTag()); }
+
+    void keepsEveryField()
+    {
+        JobRecords jobs{sampleJob("42_7"), {.owner = student(), .status = {.id = "43", .state = JobState::Pending}}};
+        {
+            auto history = History::open(m_path);
+            VERIFY_OK(history);
+            VERIFY_OK(history->save(sampleSubmission()));
+            VERIFY_OK(saveJobs(*history, jobs));
+        }
+        auto history = History::open(m_path);
+        QVERIFY(history->submission(sampleSubmission().token).value() == sampleSubmission());
+        QVERIFY(history->jobsAfter("mixed", 0).value() == jobs);
+        QVERIFY(history->activeJobs(student()).value() == jobs.mid(1));
+        QCOMPARE(history->clusters().value(), QStringList{"mixed"});
+        QCOMPARE(QFile::permissions(m_path) & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());
+    }
+
+    void readsTheFirstFormat()
+    {
+        VERIFY_OK(saveFile(m_path, readFile(TEST_DATA "/formats/history-1.sqlite", mebibyte).value()));
+        auto history = History::open(m_path);
+        VERIFY_OK(history);
+        QVERIFY(history->openSubmissions(student()).value() == QList{sampleSubmission()});
+        QVERIFY(history->family(student(), "42").value().first().status == sampleJob("42_7").status);
+    }
+
+    void findsTasksButNotLongerIds()
+    {
+        auto history = History::inMemory();
+        JobRecords jobs{sampleJob("4"),    sampleJob("4_1"), sampleJob("4_10"),
+                        sampleJob("4[2]"), sampleJob("42"),  sampleJob("5")};
+        VERIFY_OK(saveJobs(*history, jobs));
+        QCOMPARE(history->family(student(), "4")->size(), 4);
+        QCOMPARE(history->family(student(), "4_1")->size(), 1);
+        QCOMPARE(history->family({"mixed", "other"}, "4")->size(), 0);
+    }
+
+    void aSubmissionStaysOpenUntilReported()
+    {
+        auto history = History::inMemory();
+        Submission unknown = sampleSubmission();
+        unknown.token = "unknown";
+        unknown.outcome = Submission::Outcome::Unknown;
+        for (const Submission& each : {sampleSubmission(), unknown}) {
+            VERIFY_OK(history->save(each));
+            VERIFY_OK(history->markReported(each.token));
+        }
+        QVERIFY(history->openSubmissions(student()).value() == QList{unknown});
+    }
+
+    void aFailedTransactionKeepsNothing()
+    {
+        auto history = History::open(m_path);
+        JobRecord job = sampleJob("1");
+        QVERIFY(!history->transaction(
+            [&] { return history->save(job).and_then([] { return Result<>(badInput("no")); }); }));
+        QCOMPARE(history->jobsAfter("mixed", 0)->size(), 0);
+    }
+
+    void survivesWritersThatAreKilled()
+    {
+        qsizetype confirmed = 0;
+        for (int round = 0; round < 6; ++round) {
+            std::array<QProcess, 2> writers;
+            for (QProcess& writer : writers)
+                writer.start(QCoreApplication::applicationFilePath(), {"--keep-writing", m_path});
+            QTRY_VERIFY_WITH_TIMEOUT(writers[0].bytesAvailable() + writers[1].bytesAvailable() > round, 60000);
+            for (QProcess& writer : writers) {
+                QCOMPARE(writer.state(), QProcess::Running);
+                writer.kill();
+                writer.waitForFinished();
+                confirmed += writer.readAll().size();
+            }
+            auto history = History::open(m_path);
+            VERIFY_OK(history);
+            const qsizetype stored = history->jobsAfter("mixed", 0)->size();
+            QCOMPARE(stored % batchSize, 0);
+            QVERIFY(stored >= confirmed * batchSize);
+        }
+    }
+
+    void leavesAFaultyFileAlone_data()
+    {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<QString>("words");
+        const QByteArray good = readFile(TEST_DATA "/formats/history-1.sqlite", mebibyte).value();
+        constexpr int lastByteOfVersion = 63;
+        QTest::newRow("text") << QByteArray("not a database\n").repeated(100) << "is damaged";
+        QTest::newRow("cut") << good.left(good.size() / 2) << "is damaged";
+        QTest::newRow("scribbled") << QByteArray(good).replace(8192, 4096, QByteArray(4096, 'x')) << "is damaged";
+        QTest::newRow("foreign") << QByteArray(good).replace(lastByteOfVersion, 1, QByteArray(1, 0)) << "is damaged";
+        QTest::newRow("newer") << QByteArray(good).replace(lastByteOfVersion, 1, "\x09") << "newer version";
+    }
+
+    void leavesAFaultyFileAlone()
+    {
+        QFETCH(QByteArray, bytes);
+        QFETCH(QString, words);
+        VERIFY_OK(saveFile(m_path, bytes));
+        const auto history = History::open(m_path);
+        QVERIFY(!history);
+        VERIFY_CONTAINS(history.error().message, words);
+        VERIFY_CONTAINS(history.error().message, m_path);
+        QVERIFY(readFile(m_path, mebibyte) == bytes);
+    }
+
+private:
+    QTemporaryDir m_folder;
+    QString m_path;
+};
+
+int main(int argc, char** argv)
+{
+    if (argc == 3 && QByteArray(argv[1]) == "--keep-writing") {
+        const QCoreApplication application(argc, argv);
+        return keepWriting(argv[2]);
+    }
+    return test::runIsolated<HistoryTest, QCoreApplication>(argc, argv);
+}
+
+#include "HistoryTest.moc"
