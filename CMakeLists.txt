@@ -54,6 +54,7 @@ function(batchwright_resources target)
 endfunction()
 
 add_subdirectory(app)
+add_subdirectory(ui)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,80 @@
+#include "Draft.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUuid>
+
+namespace bw {
+
+Draft::Draft(JobDocument& document, bool resume) : m_document(document)
+{
+    const QDir folder(dataPath("drafts"));
+    folder.mkpath(".");
+    QStringList names = resume ? folder.entryList({"*.json"}, QDir::Files, QDir::Time) : QStringList();
+    names << QUuid::createUuid().toString(QUuid::Id128) + ".json";
+    for (const QString& name : std::as_const(names)) {
+        m_path = folder.filePath(name);
+        m_lock = std::make_unique<QLockFile>(m_path + ".lock");
+        m_lock->setStaleLockTime(0);
+        if (m_lock->tryLock())
+            break;
+    }
+    m_delay.setSingleShot(true);
+    m_delay.setInterval(500);
+    connect(&m_delay, &QTimer::timeout, this, &Draft::write);
+    connect(&document, &JobDocument::changed, this, [this] {
+        if (!m_delay.isActive())
+            m_delay.start();
+    });
+}
+
+Draft::~Draft()
+{
+    if (m_delay.isActive())
+        write();
+}
+
+std::optional<JobDocument::State> Draft::recovered(const Catalogue& catalogue) const
+{
+    const QJsonObject draft =
+        QJsonDocument::fromJson(readFile(m_path, 4 * Script::sizeLimit).value_or(QByteArray())).object();
+    const auto script = Script::fromBytes(QByteArray::fromBase64(draft["script"].toString().toLatin1()), m_path);
+    if (draft.isEmpty() || !script)
+        return {};
+    const Cluster* cluster = catalogue.find(draft["cluster"].toString());
+    JobDocument::State state{.script = *script,
+                             .cluster = cluster ? *cluster : catalogue.clusters().first(),
+                             .path = draft["path"].toString(),
+                             .templateId = draft["template"].toString(),
+                             .fromElsewhere = draft["from_elsewhere"].toBool(),
+                             .approvedUpload = draft["approved_upload"].toString()};
+    for (const auto& key : draft["locked"].toArray())
+        state.locked << fieldFromKey(key.toString()).value_or(Field::Script);
+    return state;
+}
+
+void Draft::write()
+{
+    if (!m_document.isModified()) {
+        QFile::remove(m_path);
+        return;
+    }
+    const JobDocument::State& state = m_document.state();
+    QJsonArray locked;
+    for (const Field field : state.locked)
+        locked << fieldKey(field);
+    const QJsonObject draft{{"format", 1},
+                            {"script", QString::fromLatin1(state.script.bytes().toBase64())},
+                            {"cluster", state.cluster.id},
+                            {"path", state.path},
+                            {"template", state.templateId},
+                            {"from_elsewhere", state.fromElsewhere},
+                            {"approved_upload", state.approvedUpload},
+                            {"locked", locked}};
+    if (const auto saved = saveFile(m_path, QJsonDocument(draft).toJson()); !saved)
+        qWarning("%s", qUtf8Printable(saved.error().message));
+}
+
+} // namespace bw

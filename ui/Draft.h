@@ -1,0 +1,32 @@
+#pragma once
+
+#include "JobDocument.h"
+#include "cluster/Catalogue.h"
+
+#include <QLockFile>
+#include <QTimer>
+
+namespace bw {
+
+/// Keeps unsaved work on disk, so that it survives a crash or a closed window. Each window has a file of its own.
+class Draft : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// With `resume` it takes over a draft that no window holds, and otherwise leaves those for a later start.
+    Draft(JobDocument& document, bool resume);
+    ~Draft() override;
+
+    std::optional<JobDocument::State> recovered(const Catalogue& catalogue) const;
+
+private:
+    void write();
+
+    JobDocument& m_document;
+    QString m_path;
+    std::unique_ptr<QLockFile> m_lock;
+    QTimer m_delay;
+};
+
+} // namespace bw

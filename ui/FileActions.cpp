@@ -1,0 +1,133 @@
+#include "FileActions.h"
+
+#include "Tr.h"
+#include "cluster/Definition.h"
+#include "dialogs/DefinitionDialogs.h"
+#include "dialogs/Prompts.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileInfo>
+#include <QMenu>
+#include <QMimeData>
+#include <QPushButton>
+#include <QUrl>
+
+namespace bw {
+
+FileActions::FileActions(Workspace& workspace, QWidget* window)
+    : QObject(window), m_workspace(workspace), m_window(window)
+{
+}
+
+void FileActions::fillMenu(QMenu* menu)
+{
+    menu->addAction(Tr::tr("&New Job"), QKeySequence::New, this, [this] {
+        afterKeepingChanges([this] {
+            m_workspace.startJob(loadTemplates().first());
+            emit newJobStarted();
+        });
+    });
+    menu->addAction(Tr::tr("&Open…"), QKeySequence::Open, this, [this] {
+        askForFileToOpen(m_window, Tr::tr("Open a Script, Course or Definition"), {},
+                         [this](const QString& path) { openFile(path); });
+    });
+    QMenu* recent = menu->addMenu(Tr::tr("Open &Recent"));
+    recent->setObjectName("recent");
+    connect(menu, &QMenu::aboutToShow, this, [=, this] { fillRecent(recent); });
+    menu->addAction(Tr::tr("Open from Clip&board"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_V), this,
+                    [this] {
+                        if (const QMimeData* data = QApplication::clipboard()->mimeData())
+                            openData(*data);
+                    })
+        ->setObjectName("paste");
+    menu->addSeparator();
+    menu->addAction(Tr::tr("&Save"), QKeySequence::Save, this, [this] { save(false); })->setObjectName("save");
+    menu->addAction(Tr::tr("Save &As…"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_S), this, [this] { save(true); });
+    menu->addAction(Tr::tr("Keep as a &Template…"), this, &FileActions::keepAsTemplate)
+        ->setObjectName("keepAsTemplate");
+}
+
+void FileActions::fillRecent(QMenu* menu)
+{
+    menu->clear();
+    for (const QString& path : m_workspace.settings().recentFiles())
+        menu->addAction(QString(path).replace('&', "&&"), this, [=, this] { openFile(path); });
+    menu->setEnabled(!menu->isEmpty());
+}
+
+void FileActions::openFile(const QString& path)
+{
+    if (path.endsWith(".toml", Qt::CaseInsensitive))
+        return offerDefinition(m_window, m_workspace, loadDefinition(path));
+    const auto script = Script::fromFile(path);
+    if (!script)
+        return showMessage(m_window, Tr::tr("The File Cannot Be Opened"), script.error().fullText());
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    m_workspace.settings().addRecentFile(absolute);
+    openScript(*script, absolute);
+}
+
+void FileActions::openData(const QMimeData& data)
+{
+    if (data.hasUrls() && data.urls().first().isLocalFile())
+        return openFile(data.urls().first().toLocalFile());
+    const QString text = data.text();
+    if (text.trimmed().isEmpty())
+        return showMessage(m_window, Tr::tr("Nothing to Open"), Tr::tr("Copy the text of a job script first."));
+    if (text.size() > Script::sizeLimit)
+        return showMessage(m_window, Tr::tr("The Text Cannot Be Opened"),
+                           Tr::tr("A script may be at most %1 MiB.", Script::sizeLimit / mebibyte));
+    openScript(Script::fromText(text), {});
+}
+
+void FileActions::openScript(const Script& script, const QString& path)
+{
+    afterKeepingChanges([=, this] {
+        m_workspace.openScript(script, path);
+        emit scriptOpened();
+    });
+}
+
+void FileActions::afterKeepingChanges(const std::function<void()>& replace)
+{
+    const JobDocument& document = m_workspace.document();
+    if (!document.isModified() || m_workspace.wasSubmitted(document.script()))
+        return replace();
+    Sheet* sheet = askToConfirm(m_window, Tr::tr("Save Your Changes First?"),
+                                Tr::tr("%1 has changes that are not saved.", document.fileName()), Tr::tr("Save…"),
+                                [=, this] { save(false, replace); });
+    sheet->addButton(Tr::tr("Don't Save"), "discard", [=] {
+        sheet->reject();
+        replace();
+    });
+}
+
+void FileActions::save(bool askForPath, const std::function<void()>& saved)
+{
+    const auto saveTo = [=, this](const QString& path) {
+        if (const auto done = m_workspace.document().saveAs(path); !done)
+            return showMessage(m_window, Tr::tr("The Script Was Not Saved"), done.error().fullText());
+        m_workspace.settings().addRecentFile(m_workspace.document().state().path);
+        if (saved)
+            saved();
+    };
+    const QString path = m_workspace.document().state().path;
+    if (askForPath || path.isEmpty())
+        askForFileToSave(m_window, Tr::tr("Save the Script"), path.isEmpty() ? m_workspace.document().fileName() : path,
+                         saveTo);
+    else
+        saveTo(path);
+}
+
+void FileActions::keepAsTemplate()
+{
+    askForText(m_window, Tr::tr("Keep as a Template"), Tr::tr("Its name on the Program step:"), Tr::tr("Keep"),
+               [this](const QString& title) {
+                   if (const auto saved = saveUserTemplate(title, m_workspace.document().script()); !saved)
+                       showMessage(m_window, Tr::tr("The Template Was Not Saved"), saved.error().fullText());
+                   emit m_workspace.templatesChanged();
+               });
+}
+
+} // namespace bw

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "Workspace.h"
+
+class QMenu;
+class QMimeData;
+
+namespace bw {
+
+/// Opening, pasting and saving scripts, without ever dropping unsaved work.
+class FileActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    FileActions(Workspace& workspace, QWidget* window);
+
+    void fillMenu(QMenu* menu);
+    /// A script, a course or a definition.
+    void openFile(const QString& path);
+    void openData(const QMimeData& data);
+    /// Runs `replace` at once, or after asking what to do with unsaved changes.
+    void afterKeepingChanges(const std::function<void()>& replace);
+
+signals:
+    void newJobStarted();
+    void scriptOpened();
+
+private:
+    void openScript(const Script& script, const QString& path);
+    void save(bool askForPath, const std::function<void()>& saved = {});
+    void keepAsTemplate();
+    void fillRecent(QMenu* menu);
+
+    Workspace& m_workspace;
+    QWidget* m_window;
+};
+
+} // namespace bw

@@ -1,0 +1,308 @@
+#include "MainWindow.h"
+
+#include "FileActions.h"
+#include "SideBar.h"
+#include "Tr.h"
+#include "dialogs/AddClusterDialog.h"
+#include "dialogs/CommandsDialog.h"
+#include "dialogs/DefinitionDialogs.h"
+#include "dialogs/HostKeysDialog.h"
+#include "dialogs/Manual.h"
+#include "dialogs/SignInDialogs.h"
+#include "jobs/JobsView.h"
+#include "jobs/Notifier.h"
+#include "widgets/TabOrder.h"
+#include "wizard/Submitter.h"
+#include "wizard/WizardView.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QCloseEvent>
+#include <QHBoxLayout>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QWhatsThis>
+
+namespace bw {
+namespace {
+
+using WizardStep = WizardView::Step;
+
+// The side bar's entries after the wizard's steps.
+constexpr int jobsEntry = WizardView::stepCount;
+
+} // namespace
+
+MainWindow::MainWindow(const QString& file)
+    : m_workspace(file.isEmpty()), m_sideBar(new SideBar), m_views(new QStackedWidget),
+      m_wizard(new WizardView(m_workspace)), m_files(new FileActions(m_workspace, this))
+{
+    setWindowIcon(themedIcon("batchwright", {}));
+    setAcceptDrops(true);
+    auto* central = new QWidget;
+    auto* layout = new QHBoxLayout(central);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_sideBar);
+    layout->addWidget(m_views, 1);
+    m_views->addWidget(m_wizard);
+    setCentralWidget(central);
+    addMenus();
+    fillSideBar();
+    followWorkspace();
+    new Notifier(m_workspace, this);
+    qApp->installEventFilter(this);
+    if (!restoreGeometry(m_workspace.settings().windowGeometry()))
+        resize(QSize(1280, 800).boundedTo(screen()->availableSize() - QSize(0, 40)));
+    refreshFrame();
+    refreshConnection();
+    if (m_workspace.resumedDraft())
+        m_wizard->goTo(WizardStep::Review);
+    // Once the window is up, so that a dialog has something to stand on.
+    if (!file.isEmpty())
+        QMetaObject::invokeMethod(this, [this, file] { m_files->openFile(file); }, Qt::QueuedConnection);
+}
+
+MainWindow::~MainWindow()
+{
+    // The views hold on to the workspace, so they go before it.
+    qApp->removeEventFilter(this);
+    m_workspace.disconnect(this);
+    m_workspace.document().disconnect(this);
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete takeCentralWidget();
+}
+
+void MainWindow::addMenus()
+{
+    JobDocument& document = m_workspace.document();
+    QMenu* file = menuBar()->addMenu(Tr::tr("&File"));
+    m_files->fillMenu(file);
+    file->addSeparator();
+    file->addAction(Tr::tr("&Quit"), QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
+
+    QMenu* edit = menuBar()->addMenu(Tr::tr("&Edit"));
+    m_undo = edit->addAction(Tr::tr("&Undo"), QKeySequence::Undo, &document, &JobDocument::undo);
+    m_redo = edit->addAction(Tr::tr("&Redo"), &document, &JobDocument::redo);
+    m_redo->setShortcuts(QKeySequence::Redo);
+    edit->addSeparator();
+    edit->addAction(Tr::tr("&Copy the Script"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C), this,
+                    [&document] { QApplication::clipboard()->setText(document.script().text()); });
+
+    addViewMenu();
+
+    QMenu* cluster = menuBar()->addMenu(Tr::tr("&Cluster"));
+    cluster->addAction(Tr::tr("&Add a Cluster…"), this, [this] { (new AddClusterDialog(this, m_workspace))->open(); });
+    cluster->addAction(Tr::tr("&Import a Definition…"), this, [this] { importDefinitionFromFile(this, m_workspace); });
+    cluster->addAction(Tr::tr("Import from an A&ddress…"), this,
+                       [this] { importDefinitionFromAddress(this, m_workspace); });
+    cluster->addAction(Tr::tr("&Export This Definition…"), this,
+                       [this] { exportDefinition(this, m_workspace.document().cluster()); });
+    QAction* refresh =
+        cluster->addAction(Tr::tr("&Refresh This Definition…"), this, [this] { refreshDefinition(this, m_workspace); });
+    connect(cluster, &QMenu::aboutToShow, this,
+            [=, this] { refresh->setEnabled(m_workspace.isConnected() && !m_workspace.practises()); });
+    cluster->addSeparator();
+    cluster->addAction(Tr::tr("Host &Keys…"), this, [this] { (new HostKeysDialog(this, {}))->open(); });
+
+    QMenu* help = menuBar()->addMenu(Tr::tr("&Help"));
+    help->addAction(Tr::tr("&Manual"), QKeySequence(Qt::Key_F1), this, [this] { openManual(this); });
+    help->addAction(Tr::tr("&Explain This Field"), QKeySequence(Qt::SHIFT | Qt::Key_F1), this, [this] {
+        if (const QWidget* focused = focusWidget())
+            QWhatsThis::showText(focused->mapToGlobal(focused->rect().bottomLeft()),
+                                 plainToolTip(focused->accessibleDescription()), this);
+    });
+    help->addAction(Tr::tr("Show the &Commands"), this, [this] { openCommandsDialog(this, m_workspace); });
+    help->addAction(Tr::tr("&About Batchwright"), this, [this] {
+        showMessage(this, Tr::tr("Batchwright %1", QApplication::applicationVersion()),
+                    Tr::tr("Compose, check and submit jobs to Slurm and LSF clusters. Free software under the MIT "
+                           "licence, built with Qt, libssh, libarchive and toml++."));
+    });
+}
+
+void MainWindow::addViewMenu()
+{
+    QMenu* view = menuBar()->addMenu(Tr::tr("&View"));
+    for (int step = 0; step < WizardView::stepCount; ++step) {
+        QAction* action = view->addAction({}, QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_1 + step)), this,
+                                          [this, step] { activate(step); });
+        connect(view, &QMenu::aboutToShow, action, [=, this] { action->setText(m_wizard->titleOf(WizardStep(step))); });
+    }
+    view->addSeparator();
+    view->addAction(Tr::tr("&Jobs"), QKeySequence(Qt::CTRL | Qt::Key_J), this, [this] { activate(jobsEntry); });
+    view->addSeparator();
+    m_showScript = view->addAction(Tr::tr("Show the &Script"), QKeySequence(Qt::Key_F9));
+    m_showScript->setCheckable(true);
+    m_showScript->setChecked(true);
+    connect(m_showScript, &QAction::toggled, this, [this](bool shown) {
+        m_wizard->setScriptShown(shown);
+        m_workspace.settings().setShowsScript(shown);
+    });
+    m_showScript->setChecked(m_workspace.settings().showsScript());
+    connect(m_wizard, &WizardView::scriptWanted, m_showScript, &QAction::setChecked);
+}
+
+void MainWindow::fillSideBar()
+{
+    m_sideBar->addHeading(Tr::tr("This job"));
+    const QStringList names{"cluster", "connect", "program", "partition", "resources", "files", "review"};
+    for (int step = 0; step < WizardView::stepCount; ++step)
+        m_sideBar->addEntry(step, "step:" + names[step]);
+    m_sideBar->addHeading(Tr::tr("Your work"));
+    m_sideBar->addEntry(jobsEntry, "view:jobs");
+    connect(m_sideBar, &SideBar::activated, this, &MainWindow::activate);
+}
+
+void MainWindow::followWorkspace()
+{
+    const auto goTo = [this](WizardStep step) { activate(int(step)); };
+    connect(&m_workspace.document(), &JobDocument::changed, this, &MainWindow::refreshFrame);
+    connect(m_wizard, &WizardView::stepChanged, this, &MainWindow::refreshFrame);
+    connect(&m_workspace, &Workspace::siteChanged, this, &MainWindow::refreshConnection);
+    connect(&m_workspace, &Workspace::siteAdded, this, [this](Site& site) { answerWithDialogs(site.link, this); });
+    connect(m_files, &FileActions::newJobStarted, this, [=] { goTo(WizardStep::Program); });
+    connect(m_files, &FileActions::scriptOpened, this, [=] { goTo(WizardStep::Review); });
+    connect(&m_workspace, &Workspace::reviewWanted, this, [=] { goTo(WizardStep::Review); });
+    connect(&m_workspace, &Workspace::wizardWanted, this, [this](Field field) {
+        showView(m_wizard);
+        m_wizard->goToField(field);
+    });
+    connect(&m_workspace, &Workspace::copyWanted, this,
+            [=, this](const JobDocument::State& state, bool practises, bool review) {
+                m_files->afterKeepingChanges([=, this] {
+                    m_workspace.document().load(state);
+                    m_workspace.setPractises(practises);
+                    goTo(review ? WizardStep::Review : WizardStep::Program);
+                });
+            });
+    connect(&m_workspace, &Workspace::jobWanted, this, [this](const QString& siteId, const QString& jobId) {
+        showView(jobsView());
+        m_jobs->showJob(siteId, jobId);
+    });
+    connect(&m_wizard->submitter(), &Submitter::succeeded, this, [this](const Submission& job, const QString& message) {
+        showView(jobsView());
+        m_jobs->showJob(job.owner.cluster, job.jobId, message);
+    });
+}
+
+JobsView* MainWindow::jobsView()
+{
+    if (!m_jobs) {
+        m_jobs = new JobsView(m_workspace);
+        m_views->addWidget(m_jobs);
+    }
+    return m_jobs;
+}
+
+void MainWindow::activate(int entry)
+{
+    if (entry == jobsEntry)
+        return showView(jobsView());
+    showView(m_wizard);
+    m_wizard->goTo(WizardStep(entry));
+}
+
+void MainWindow::showView(QWidget* view)
+{
+    m_views->setCurrentWidget(view);
+    refreshFrame();
+}
+
+void MainWindow::refreshFrame()
+{
+    const JobDocument& document = m_workspace.document();
+    const bool composes = m_views->currentWidget() == m_wizard;
+    setWindowTitle(Tr::tr("%1[*] – Batchwright", document.fileName()));
+    setWindowModified(document.isModified());
+    m_undo->setEnabled(composes && document.canUndo());
+    m_redo->setEnabled(composes && document.canRedo());
+    const QColor muted = mutedColour(palette());
+    for (int index = 0; index < WizardView::stepCount; ++index) {
+        const auto step = WizardStep(index);
+        const auto worst = m_wizard->worstFindingOf(step);
+        const bool isDone = step == WizardStep::Connect
+                                ? m_workspace.isConnected()
+                                : step != WizardStep::Review && step != m_wizard->step() && m_wizard->wasVisited(step);
+        const QIcon icon = worst    ? toneIcon(toneOf(*worst), palette())
+                           : isDone ? toneIcon(Tone::Good, palette())
+                                    : themedIcon("step", muted);
+        const QString state = worst    ? (*worst == Severity::Error ? Tr::tr("Has a problem") : Tr::tr("Has a warning"))
+                              : isDone ? Tr::tr("Done")
+                                       : QString();
+        m_sideBar->setEntry(index, m_wizard->titleOf(step), icon, state, m_wizard->hasStep(step));
+    }
+    m_sideBar->setEntry(jobsEntry, Tr::tr("Jobs"), themedIcon("jobs", muted));
+    m_sideBar->setCurrent(composes ? int(m_wizard->step()) : jobsEntry);
+}
+
+void MainWindow::refreshConnection()
+{
+    const QString id = m_workspace.siteId();
+    const QString name = m_workspace.siteName(id);
+    const Site* site = m_workspace.findSite(id);
+    if (m_workspace.isConnected())
+        m_sideBar->setConnection(Tone::Good, Tr::tr("%1\nConnected", name));
+    else if (m_workspace.isConnecting(id))
+        m_sideBar->setConnection(Tone::Waiting, Tr::tr("%1\nConnecting…", name));
+    else if (site && site->link.state() == Link::State::Lost)
+        m_sideBar->setConnection(Tone::Error, Tr::tr("%1\nConnection lost", name));
+    else
+        m_sideBar->setConnection(Tone::Stopped, Tr::tr("%1\nNot connected", name));
+    refreshFrame();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_workspace.settings().setWindowGeometry(saveGeometry());
+    if (m_mayClose || !m_workspace.hasActivePracticeJobs())
+        return;
+    event->ignore();
+    askToConfirm(this, Tr::tr("Quit and End Your Practice Jobs?"),
+                 Tr::tr("The practice cluster ends with Batchwright, and so do its jobs. Jobs on real clusters go on."),
+                 Tr::tr("Quit"), [this] {
+                     m_mayClose = true;
+                     close();
+                 });
+}
+
+void MainWindow::changeEvent(QEvent* event)
+{
+    QMainWindow::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange && m_undo)
+        refreshFrame();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->hasUrls() || event->mimeData()->text().startsWith("#!"))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_files->openData(*event->mimeData());
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    orderTabsByLayout(centralWidget());
+    return QMainWindow::focusNextPrevChild(next);
+}
+
+// Text fields would claim Undo for a history of their own. In the wizard there is one history: the job's.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event)
+{
+    if (event->type() != QEvent::ShortcutOverride)
+        return false;
+    const auto* key = static_cast<QKeyEvent*>(event);
+    const auto* widget = qobject_cast<QWidget*>(watched);
+    if (!widget || !m_wizard->isAncestorOf(widget) ||
+        (!key->matches(QKeySequence::Undo) && !key->matches(QKeySequence::Redo)))
+        return false;
+    event->ignore();
+    return true;
+}
+
+} // namespace bw

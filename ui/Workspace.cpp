@@ -1,0 +1,287 @@
+#include "Workspace.h"
+
+#include "Tr.h"
+#include "check/Carry.h"
+
+namespace bw {
+namespace {
+
+constexpr QStringView clusterRun = u"cluster";
+
+bool isPracticeId(const QString& siteId)
+{
+    return siteId.startsWith(Workspace::practiceId({}));
+}
+
+} // namespace
+
+Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
+{
+    if (const auto draft = m_draft.recovered(m_catalogue)) {
+        m_document.load(*draft, true);
+        m_resumedDraft = true;
+    } else {
+        const Cluster* last = m_catalogue.find(m_settings.lastCluster());
+        const Cluster& cluster = last ? *last : m_catalogue.clusters().first();
+        const JobTemplate first = loadTemplates().first();
+        m_document.load({.script = startFromTemplate(first, cluster).value_or(first.script),
+                         .cluster = cluster,
+                         .templateId = first.id});
+    }
+    m_announcedSite = siteId();
+    connect(&m_document, &JobDocument::changed, this, [this] {
+        if (std::exchange(m_announcedSite, siteId()) == siteId())
+            return;
+        m_settings.setLastCluster(m_document.cluster().id);
+        emit siteChanged();
+    });
+    connect(this, &Workspace::submitted, this, [this](const Submission& job) { m_lastSubmitted = job.script; });
+    connect(&m_practice, &PracticeCluster::ready, this,
+            [this] { site(practiceId(m_practised.id)).link.open(m_practice.cluster(), m_practice.endpoint()); });
+    connect(&m_practice, &PracticeCluster::failed, this, [this](const Error& error) {
+        Site& stopped = site(practiceId(m_practised.id));
+        stopped.failure = error;
+        stopped.link.close();
+        emit siteChanged();
+    });
+}
+
+Workspace::~Workspace()
+{
+    // Links report as they close, and by then the views are gone.
+    for (const auto& [id, each] : m_sites)
+        each->link.disconnect(this);
+}
+
+bool Workspace::startJob(const JobTemplate& jobTemplate)
+{
+    const Cluster* plain = m_catalogue.find(m_document.cluster().id);
+    const Cluster cluster = plain ? *plain : m_document.cluster();
+    const auto script = startFromTemplate(jobTemplate, cluster);
+    if (script)
+        m_document.load({.script = *script, .cluster = cluster, .templateId = jobTemplate.id});
+    return script.has_value();
+}
+
+void Workspace::openScript(const Script& script, const QString& path)
+{
+    const QList<Cluster>& clusters = m_catalogue.clusters();
+    const Cluster* cluster = proposeCluster(script, clusters);
+    if (!cluster)
+        cluster = m_catalogue.find(m_document.cluster().id);
+    const auto scheduler = guessScheduler(script);
+    if (!cluster || (scheduler && cluster->scheduler != scheduler)) {
+        const auto same = std::ranges::find(clusters, scheduler.value_or(SchedulerKind::Slurm), &Cluster::scheduler);
+        cluster = same == clusters.end() ? &clusters.first() : &*same;
+    }
+    m_document.load({.script = script,
+                     .cluster = *cluster,
+                     .path = path,
+                     .fromElsewhere = true,
+                     .clusterIsGuess = Annotations::read(script).cluster != cluster->id},
+                    path.isEmpty());
+}
+
+QStringList Workspace::chooseCluster(const QString& id)
+{
+    const Cluster* target = m_catalogue.find(id);
+    if (!target || id == m_document.cluster().id)
+        return {};
+    // Always from where the user began, so that passing over clusters in the list loses nothing on the way.
+    JobDocument::State next = m_document.stateBefore(clusterRun.toString());
+    const Cluster from = std::exchange(next.cluster, *target);
+
+    const QList<JobTemplate> templates = loadTemplates();
+    const auto origin = std::ranges::find(templates, next.templateId, &JobTemplate::id);
+    if (origin != templates.end() && !origin->isUsers && next.path.isEmpty() && !m_document.isModified()) {
+        const JobTemplate& usable = startFromTemplate(*origin, *target) ? *origin : templates.first();
+        m_document.load({.script = startFromTemplate(usable, *target).value_or(usable.script),
+                         .cluster = *target,
+                         .templateId = usable.id});
+        return {};
+    }
+    QStringList notes;
+    // After a wrong guess the script may be this cluster's own already.
+    const bool isAtHome = next.clusterIsGuess && from.scheduler == target->scheduler &&
+                          checkScript(next.script, *target).verdict() != Verdict::Blocked;
+    if (from.id == id) {
+        next.cluster = from;
+    } else if (!isAtHome) {
+        const CarriedJob carried = carryJob(next.script, from, *target);
+        next.script = carried.script;
+        next.locked.clear();
+        notes = carried.notes;
+    }
+    m_document.edit([&](JobDocument::State& state) { state = next; }, clusterRun.toString());
+    return notes;
+}
+
+void Workspace::reloadClusters()
+{
+    const Cluster* present = m_catalogue.find(m_document.cluster().id);
+    if (!m_document.cluster().course)
+        m_document.edit(
+            [&](JobDocument::State& state) { state.cluster = present ? *present : m_catalogue.clusters().first(); });
+    for (const auto& [id, each] : m_sites) {
+        if (const Cluster* cluster = m_catalogue.find(id); cluster && each->link.isConnected())
+            each->link.setCluster(*cluster);
+    }
+    emit clustersChanged();
+}
+
+bool Workspace::practises() const
+{
+    return m_settings.practises() && m_document.cluster().scheduler == SchedulerKind::Slurm;
+}
+
+void Workspace::setPractises(bool practises)
+{
+    m_settings.setPractises(practises);
+    m_announcedSite = siteId();
+    emit siteChanged();
+}
+
+QString Workspace::siteId() const
+{
+    return practises() ? practiceId(m_document.cluster().id) : m_document.cluster().id;
+}
+
+Site& Workspace::site(const QString& id)
+{
+    std::unique_ptr<Site>& slot = m_sites[id];
+    if (slot)
+        return *slot;
+    slot = std::make_unique<Site>(id);
+    Site* made = slot.get();
+    connect(&made->link, &Link::stateChanged, this, &Workspace::siteChanged);
+    connect(&made->link, &Link::stepStarted, this, [this, made](const ssh::Hop& hop, ssh::Step step) {
+        made->step = {hop, step};
+        emit siteChanged();
+    });
+    connect(&made->link, &Link::hostKeySeen, this, [this, made](const ssh::HostKeyReport& report) {
+        made->keys.removeIf([&](const ssh::HostKeyReport& old) {
+            return old.hop.host == report.hop.host && old.hop.port == report.hop.port;
+        });
+        made->keys << report;
+        emit siteChanged();
+    });
+    connect(&made->link, &Link::bannerSeen, this, [this, made](const QString& banner) {
+        made->banner = banner;
+        emit siteChanged();
+    });
+    emit siteAdded(*made);
+    return *made;
+}
+
+const Site* Workspace::findSite(const QString& id) const
+{
+    const auto found = m_sites.find(id);
+    return found == m_sites.end() ? nullptr : found->second.get();
+}
+
+QStringList Workspace::siteIds() const
+{
+    QStringList ids;
+    for (const auto& [id, each] : m_sites)
+        ids << id;
+    return ids;
+}
+
+QString Workspace::siteName(const QString& id) const
+{
+    const Cluster* cluster = clusterOf(id);
+    if (!cluster)
+        return id;
+    return cluster->id == id ? cluster->name : Tr::tr("Practice %1", cluster->name);
+}
+
+const Cluster* Workspace::clusterOf(const QString& siteId) const
+{
+    const QString id = isPracticeId(siteId) && !m_catalogue.find(siteId) ? siteId.mid(practiceId({}).size()) : siteId;
+    return id == m_document.cluster().id ? &m_document.cluster() : m_catalogue.find(id);
+}
+
+bool Workspace::isConnected() const
+{
+    const Site* present = findSite(siteId());
+    if (!present || !present->link.isConnected())
+        return false;
+    const Cluster& wanted = m_document.cluster();
+    const auto hasAll = [](const auto& running, const auto& needed) {
+        return std::ranges::all_of(needed, [&](const auto& each) { return findNamed(running, each.name) != nullptr; });
+    };
+    return !practises() || (hasAll(m_practised.accounts, wanted.accounts) && hasAll(m_practised.qos, wanted.qos) &&
+                            hasAll(m_practised.reservations, wanted.reservations));
+}
+
+bool Workspace::isConnecting(const QString& siteId) const
+{
+    const Site* present = findSite(siteId);
+    return (present && present->link.state() == Link::State::Connecting) ||
+           (siteId == practiceId(m_practised.id) && m_practice.state() == PracticeCluster::State::Starting);
+}
+
+bool Workspace::hasActivePracticeJobs() const
+{
+    const Site* practised = findSite(practiceId(m_practised.id));
+    return practised && practised->link.isConnected() &&
+           std::ranges::any_of(practised->tracker.jobs(),
+                               [](const JobRecord& job) { return isActive(job.status.state); });
+}
+
+void Workspace::connectTo(const QString& siteId)
+{
+    if (isConnecting(siteId))
+        return;
+    Site& target = site(siteId);
+    target.keys.clear();
+    target.step.reset();
+    target.banner.clear();
+    target.failure.reset();
+    const Cluster* cluster = clusterOf(siteId);
+    if (!cluster) {
+        target.failure =
+            Error{Error::Kind::BadInput,
+                  Tr::tr("There is no definition of %1 any more. Add the cluster again to connect to it.", siteId)};
+    } else if (cluster->id != siteId) {
+        connectToPractice(target, *cluster);
+    } else if (const auto endpoint =
+                   endpointFor(*cluster, m_settings.address(siteId), m_document.request().gpus.any())) {
+        target.link.open(*cluster, *endpoint);
+    } else {
+        target.failure = endpoint.error();
+    }
+    emit siteChanged();
+}
+
+void Workspace::connectToPractice(Site& target, const Cluster& original)
+{
+    if (m_practice.state() == PracticeCluster::State::Ready && m_practised == original)
+        return target.link.open(m_practice.cluster(), m_practice.endpoint());
+    const QString previous = practiceId(std::exchange(m_practised, original).id);
+    m_practice.start(original);
+    if (findSite(previous))
+        site(previous).link.close();
+}
+
+void Workspace::disconnectFrom(const QString& siteId)
+{
+    Site& target = site(siteId);
+    target.keys.clear();
+    target.step.reset();
+    if (siteId == practiceId(m_practised.id))
+        m_practice.stop();
+    target.link.close();
+    emit siteChanged();
+}
+
+Result<ssh::Endpoint> Workspace::endpoint() const
+{
+    if (!practises())
+        return endpointFor(m_document.cluster(), m_settings.address(siteId()), m_document.request().gpus.any());
+    if (!isConnected())
+        return badInput(Tr::tr("Start the practice cluster first: it gets a new address each time."));
+    return m_practice.endpoint();
+}
+
+} // namespace bw

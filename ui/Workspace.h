@@ -1,0 +1,99 @@
+#pragma once
+
+#include "Draft.h"
+#include "JobDocument.h"
+#include "Settings.h"
+#include "Site.h"
+#include "practice/PracticeCluster.h"
+
+#include <map>
+
+namespace bw {
+
+/// Everything that the window's views share: the clusters, the job being composed, and the connections.
+/// It has no widgets. Views ask each other for things through its signals.
+class Workspace : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Workspace(bool resumeDraft);
+    ~Workspace() override;
+
+    Catalogue& catalogue() { return m_catalogue; }
+    Settings& settings() { return m_settings; }
+    JobDocument& document() { return m_document; }
+    PracticeCluster& practice() { return m_practice; }
+    bool resumedDraft() const { return m_resumedDraft; }
+
+    /// Starts again from a template, on the present cluster. False if the cluster has no place for it.
+    bool startJob(const JobTemplate& jobTemplate);
+    /// Opens someone's script on the cluster that its names suggest.
+    void openScript(const Script& script, const QString& path);
+    /// Takes the job to another cluster, and returns what had to change.
+    QStringList chooseCluster(const QString& id);
+    /// Call it after changing the catalogue.
+    void reloadClusters();
+
+    /// Whether the job goes to a practice copy of its cluster. Only Slurm clusters have one.
+    bool practises() const;
+    void setPractises(bool practises);
+    static QString practiceId(const QString& clusterId) { return "practice-" + clusterId; }
+
+    /// Where the job would be submitted.
+    Site& site() { return site(siteId()); }
+    QString siteId() const;
+    /// Made when first asked for. It reads the history, but connects to nothing.
+    Site& site(const QString& id);
+    /// Null if there is no such site yet.
+    const Site* findSite(const QString& id) const;
+    QStringList siteIds() const;
+    QString siteName(const QString& id) const;
+    /// The definition behind a site: for a practice copy, the original.
+    const Cluster* clusterOf(const QString& siteId) const;
+    /// Whether the job's site is connected, and in practice is a copy of the job's cluster as it now stands.
+    bool isConnected() const;
+    bool isConnecting(const QString& siteId) const;
+
+    bool hasActivePracticeJobs() const;
+    /// Whether this was the last script to become a job, so that the history has it.
+    bool wasSubmitted(const Script& script) const { return script.bytesToSend() == m_lastSubmitted; }
+
+    /// Starts the practice copy if need be, and signs in. siteChanged() tells how it goes.
+    void connectTo(const QString& siteId);
+    void disconnectFrom(const QString& siteId);
+    /// How the job's site is reached, once that is known.
+    Result<ssh::Endpoint> endpoint() const;
+
+signals:
+    void clustersChanged();
+    void templatesChanged();
+    /// A connection has moved on, or the job is now meant for another site.
+    void siteChanged();
+    void siteAdded(bw::Site& site);
+    void submitted(const bw::Submission& submission);
+
+    // Requests to the window.
+    void wizardWanted(bw::Field field);
+    void reviewWanted();
+    /// Opens a job in the wizard, at Review or else at Program, once unsaved work is safe.
+    void copyWanted(const bw::JobDocument::State& state, bool practises, bool review);
+    void jobWanted(const QString& siteId, const QString& jobId);
+
+private:
+    void connectToPractice(Site& site, const Cluster& original);
+
+    Catalogue m_catalogue;
+    Settings m_settings;
+    JobDocument m_document;
+    Draft m_draft;
+    bool m_resumedDraft = false;
+    QString m_announcedSite;
+    QByteArray m_lastSubmitted;
+    PracticeCluster m_practice;
+    /// What the practice cluster is a copy of.
+    Cluster m_practised;
+    std::map<QString, std::unique_ptr<Site>> m_sites;
+};
+
+} // namespace bw

@@ -1,0 +1,157 @@
+#include "dialogs/AddClusterDialog.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "check/Choices.h"
+#include "cluster/Definition.h"
+#include "cluster/Summary.h"
+#include "dialogs/DefinitionDialogs.h"
+#include "dialogs/SignInDialogs.h"
+#include "remote/Discover.h"
+#include "widgets/Card.h"
+#include "widgets/FlowLayout.h"
+#include "widgets/Notice.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace bw {
+namespace {
+
+QWidget* labelledForm(const QList<QWidget*>& controls)
+{
+    auto* widget = new QWidget;
+    auto* form = new QFormLayout(widget);
+    form->setContentsMargins({});
+    for (QWidget* control : controls) {
+        QLabel* label = textLabel(control->accessibleName());
+        label->setFixedWidth(label->fontMetrics().averageCharWidth() * 16);
+        form->addRow(label, control);
+    }
+    return widget;
+}
+
+} // namespace
+
+AddClusterDialog::AddClusterDialog(QWidget* parent, Workspace& workspace)
+    : Sheet(parent, Tr::tr("Add a Cluster"), "addClusterDialog"), m_workspace(workspace), m_link(new Link(this)),
+      m_host(named(new QLineEdit, Tr::tr("Login host"), "host")),
+      m_user(named(new QLineEdit, Tr::tr("User name"), "user")), m_port(named(new QSpinBox, Tr::tr("Port"), "port")),
+      m_identity(named(new QLineEdit, Tr::tr("Key file"), "identity")),
+      m_jump(named(new QLineEdit, Tr::tr("Jump host"), "jump")),
+      m_name(named(new QLineEdit, Tr::tr("Call it"), "name")), m_notice(new Notice),
+      m_discover(addButton(Tr::tr("Sign In and Look"), "discover", [this] { signIn(); })),
+      m_keep(addButton(Tr::tr("Add This Cluster"), "keep", [this] { keep(); }))
+{
+    m_host->setPlaceholderText(Tr::tr("The name that you would give to ssh"));
+    m_identity->setPlaceholderText(Tr::tr("Optional"));
+    m_jump->setPlaceholderText(Tr::tr("Optional: user@gateway"));
+    m_port->setRange(1, 65535);
+    m_port->setValue(22);
+    body()->addWidget(textLabel(Tr::tr("Batchwright signs in, and reads the nodes and limits of any Slurm or LSF "
+                                       "cluster. It changes nothing there.")));
+    body()->addWidget(labelledForm({m_host, m_user}));
+    auto* more = new Disclosure(Tr::tr("Port, key file and jump host"), labelledForm({m_port, m_identity, m_jump}));
+    body()->addWidget(more);
+    body()->addLayout(new FlowLayout({actionButton(Tr::tr("Import from SSH Config…"), "importSsh", this, [=, this] {
+        askForSshConfigEntry(this, m_host->text(), [=, this](const Address& entry) {
+            m_host->setText(entry.host);
+            m_user->setText(entry.user);
+            m_port->setValue(entry.port.value_or(22));
+            m_identity->setText(entry.identityFile);
+            m_jump->setText(entry.jump);
+            more->setOpen(true);
+        });
+    })}));
+    body()->addWidget(m_notice);
+    body()->addWidget(labelledForm({m_name}));
+    body()->addStretch(1);
+    m_name->parentWidget()->hide();
+    m_keep->hide();
+    addDismissButton(Tr::tr("Cancel"));
+    m_discover->setDefault(true);
+    m_host->setFocus();
+    answerWithDialogs(*m_link, this);
+    connect(m_link, &Link::stateChanged, this, &AddClusterDialog::followLink);
+}
+
+Address AddClusterDialog::address() const
+{
+    Address typed{.user = m_user->text().trimmed(),
+                  .identityFile = m_identity->text().trimmed(),
+                  .host = m_host->text().trimmed(),
+                  .port = m_port->value(),
+                  .jump = m_jump->text().trimmed()};
+    if (typed.host.contains('@')) {
+        typed.user = typed.host.section('@', 0, -2).section(' ', -1);
+        typed.host = typed.host.section('@', -1);
+    }
+    return typed;
+}
+
+void AddClusterDialog::signIn()
+{
+    if (address().host.isEmpty())
+        return m_notice->say(Tone::Error, Tr::tr("Give the login host's name, as your site's documentation has it."));
+    const auto endpoint = endpointFor({}, address());
+    if (!endpoint)
+        return m_notice->say(endpoint.error());
+    m_link->open({}, *endpoint);
+}
+
+void AddClusterDialog::followLink(Link::State state)
+{
+    m_discover->setEnabled(state != Link::State::Connecting && state != Link::State::Connected);
+    if (state == Link::State::Connecting)
+        return m_notice->say(Tone::Waiting, Tr::tr("Connecting…"));
+    if (state != Link::State::Connected) {
+        if (m_link->error() && m_keep->isHidden())
+            m_notice->say(*m_link->error());
+        return;
+    }
+    m_notice->say(Tone::Waiting, Tr::tr("Reading the nodes and limits…"));
+    m_link->run(
+        this, [](Session& session, const CancelToken& cancel) { return discover(session, cancel); },
+        [this](const Result<Cluster>& discovered) {
+            m_discover->setEnabled(true);
+            if (discovered)
+                offer(*discovered);
+            else
+                m_notice->say(discovered.error());
+        });
+}
+
+void AddClusterDialog::offer(const Cluster& discovered)
+{
+    m_discovered = discovered;
+    m_notice->say(Tone::Good,
+                  Tr::tr("Found: %1. You can use %2.", clusterSummary(discovered), allOf(usablePartitions(discovered))),
+                  connectionSummary(discovered));
+    m_name->setText(discovered.name);
+    m_name->parentWidget()->show();
+    m_discover->hide();
+    m_keep->show();
+    m_keep->setDefault(true);
+}
+
+void AddClusterDialog::keep()
+{
+    Cluster cluster = m_discovered;
+    if (!m_name->text().trimmed().isEmpty())
+        cluster.name = m_name->text().trimmed();
+    cluster.id = freeClusterId(m_workspace.catalogue(), identifierFrom(cluster.name));
+    if (const auto saved = m_workspace.catalogue().saveUserCopy(cluster); !saved)
+        return m_notice->say(saved.error());
+    const Address typed = address();
+    m_workspace.settings().setAddress(cluster.id,
+                                      {.user = typed.user, .identityFile = typed.identityFile, .jump = typed.jump});
+    m_workspace.reloadClusters();
+    m_workspace.chooseCluster(cluster.id);
+    m_workspace.setPractises(false);
+    accept();
+}
+
+} // namespace bw

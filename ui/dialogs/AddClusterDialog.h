@@ -1,0 +1,42 @@
+#pragma once
+
+#include "Workspace.h"
+#include "dialogs/Prompts.h"
+
+class QLineEdit;
+class QSpinBox;
+
+namespace bw {
+
+class Notice;
+
+/// Signs in to a host, and learns its cluster from what an ordinary user may read.
+class AddClusterDialog : public Sheet
+{
+    Q_OBJECT
+
+public:
+    AddClusterDialog(QWidget* parent, Workspace& workspace);
+
+private:
+    Address address() const;
+    void signIn();
+    void followLink(Link::State state);
+    void offer(const Cluster& discovered);
+    void keep();
+
+    Workspace& m_workspace;
+    Link* m_link;
+    QLineEdit* m_host;
+    QLineEdit* m_user;
+    QSpinBox* m_port;
+    QLineEdit* m_identity;
+    QLineEdit* m_jump;
+    QLineEdit* m_name;
+    Notice* m_notice;
+    QPushButton* m_discover;
+    QPushButton* m_keep;
+    Cluster m_discovered;
+};
+
+} // namespace bw

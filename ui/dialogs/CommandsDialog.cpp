@@ -1,0 +1,74 @@
+#include "dialogs/CommandsDialog.h"
+
+#include "Tr.h"
+#include "dialogs/Prompts.h"
+#include "remote/ManualCommands.h"
+#include "widgets/Card.h"
+#include "widgets/Notice.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QScreen>
+
+namespace bw {
+namespace {
+
+void addCommand(QVBoxLayout* column, const ManualCommand& command)
+{
+    auto* line = named(new QPlainTextEdit(command.line), command.purpose, "command");
+    line->setReadOnly(true);
+    line->setTabChangesFocus(true);
+    line->setFont(fixedFont());
+    constexpr int charactersInRow = 80;
+    line->setFixedHeight(line->fontMetrics().height() * std::min(5, int(command.line.size()) / charactersInRow + 1) +
+                         14);
+    QPushButton* copy =
+        actionButton(Tr::tr("Copy"), {}, line, [command] { QApplication::clipboard()->setText(command.line); });
+    copy->setAccessibleName(Tr::tr("Copy: %1", command.purpose));
+    auto* row = new QHBoxLayout;
+    row->addWidget(line, 1);
+    row->addWidget(copy, 0, Qt::AlignTop);
+    column->addWidget(textLabel(command.purpose));
+    column->addLayout(row);
+}
+
+} // namespace
+
+void openCommandsDialog(QWidget* parent, Workspace& workspace)
+{
+    const JobDocument& document = workspace.document();
+    auto* sheet = new Sheet(parent, Tr::tr("The Same by Hand"), "commandsDialog");
+    auto* column = new QVBoxLayout;
+    column->setContentsMargins({});
+    const auto endpoint = workspace.endpoint();
+    if (endpoint) {
+        const QString path = document.state().path;
+        if (path.isEmpty() || document.isModified())
+            column->addWidget(new Notice(
+                Tone::Note, Tr::tr("Save the script first, as %1.", path.isEmpty() ? document.fileName() : path)));
+        const Cluster& cluster = workspace.practises() ? workspace.practice().cluster() : document.cluster();
+        for (const ManualCommand& command :
+             manualCommands(document.script(), path.isEmpty() ? document.fileName() : path, document.uploadFolder(),
+                            cluster, *endpoint))
+            addCommand(column, command);
+    } else {
+        column->addWidget(new Notice(Tone::Note, endpoint.error().message));
+    }
+    addCommand(column,
+               {Tr::tr("Or, once you are on the cluster, open a shell with these resources:"),
+                dialectOf(document.cluster().scheduler).interactiveCommand(document.request(), document.cluster())});
+    column->addStretch(1);
+    sheet->body()->addWidget(
+        mutedLabel(Tr::tr("Type these in a terminal on your own computer. They do what Submit Job does.")));
+    sheet->body()->addWidget(scrolling(column), 1);
+    sheet->addDismissButton(Tr::tr("Close"));
+    sheet->resize(QSize(sheet->fontMetrics().averageCharWidth() * 128, sheet->fontMetrics().height() * 34)
+                      .boundedTo(sheet->screen()->availableSize() * 0.9));
+    sheet->open();
+}
+
+} // namespace bw

@@ -1,0 +1,150 @@
+#include "dialogs/Prompts.h"
+
+#include "Tr.h"
+#include "widgets/TabOrder.h"
+#include "widgets/Theme.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScreen>
+#include <QVBoxLayout>
+
+namespace bw {
+namespace {
+
+QFileDialog* fileDialog(QWidget* parent, const QString& title, const TextCallback& chosen)
+{
+    auto* dialog = new QFileDialog(parent, title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, chosen);
+    return dialog;
+}
+
+} // namespace
+
+Sheet::Sheet(QWidget* parent, const QString& title, const QString& objectName)
+    : QDialog(parent), m_body(new QVBoxLayout), m_buttons(new QDialogButtonBox)
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(title);
+    setObjectName(objectName);
+    setMinimumWidth(std::min(fontMetrics().averageCharWidth() * 84, screen()->availableSize().width() - 80));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(20, 16, 20, 16);
+    layout->setSpacing(14);
+    layout->addWidget(headingLabel(title, 1.3));
+    layout->addLayout(m_body, 1);
+    layout->addWidget(m_buttons);
+    m_body->setSpacing(10);
+}
+
+QPushButton* Sheet::addDismissButton(const QString& text)
+{
+    QPushButton* button = m_buttons->addButton(text, QDialogButtonBox::RejectRole);
+    button->setObjectName("dismiss");
+    button->setDefault(true);
+    connect(button, &QPushButton::clicked, this, &QDialog::reject);
+    return button;
+}
+
+QPushButton* Sheet::addButton(const QString& text, const QString& objectName, const std::function<void()>& action)
+{
+    QPushButton* button = actionButton(text, objectName, this, action);
+    m_buttons->addButton(button, QDialogButtonBox::ActionRole);
+    return button;
+}
+
+QPushButton* Sheet::addAcceptButton(const QString& text, const std::function<void()>& action)
+{
+    QPushButton* button = m_buttons->addButton(text, QDialogButtonBox::AcceptRole);
+    button->setObjectName("accept");
+    connect(button, &QPushButton::clicked, this, [this, action] {
+        action();
+        accept();
+    });
+    return button;
+}
+
+// Qt does not grow a window for wrapped text that appears in it.
+bool Sheet::event(QEvent* event)
+{
+    const bool handled = QDialog::event(event);
+    if (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Show) {
+        const int needed =
+            std::min(layout()->totalMinimumHeightForWidth(width()), screen()->availableSize().height() - 40);
+        if (needed > height())
+            resize(width(), needed);
+    }
+    return handled;
+}
+
+bool Sheet::focusNextPrevChild(bool next)
+{
+    orderTabsByLayout(this);
+    return QDialog::focusNextPrevChild(next);
+}
+
+void showMessage(QWidget* parent, const QString& title, const QString& text)
+{
+    auto* sheet = new Sheet(parent, title, "message");
+    sheet->body()->addWidget(textLabel(text));
+    sheet->addDismissButton(Tr::tr("Close"));
+    sheet->open();
+}
+
+Sheet* askToConfirm(QWidget* parent, const QString& title, const QString& text, const QString& action,
+                    const std::function<void()>& confirmed)
+{
+    auto* sheet = new Sheet(parent, title, "confirmation");
+    sheet->body()->addWidget(textLabel(text));
+    sheet->addAcceptButton(action, [] {});
+    sheet->addDismissButton(Tr::tr("Cancel"))->setFocus();
+    // After it has closed, so that a dialog which follows is not stacked on it.
+    QObject::connect(sheet, &QDialog::accepted, parent, confirmed);
+    sheet->open();
+    return sheet;
+}
+
+void askForText(QWidget* parent, const QString& title, const QString& label, const QString& action,
+                const TextCallback& answered)
+{
+    auto* sheet = new Sheet(parent, title, "question");
+    auto* edit = named(new QLineEdit, label, "answer");
+    sheet->body()->addWidget(textLabel(label));
+    sheet->body()->addWidget(edit);
+    sheet->addDismissButton(Tr::tr("Cancel"));
+    sheet->addAcceptButton(action, [] {})->setDefault(true);
+    QObject::connect(sheet, &QDialog::accepted, parent, [edit, answered] { answered(edit->text().trimmed()); });
+    edit->setFocus();
+    sheet->open();
+}
+
+void askForFileToOpen(QWidget* parent, const QString& title, const QString& filter, const TextCallback& chosen)
+{
+    QFileDialog* dialog = fileDialog(parent, title, chosen);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    dialog->setNameFilter(filter);
+    dialog->open();
+}
+
+void askForFileToSave(QWidget* parent, const QString& title, const QString& suggestion, const TextCallback& chosen)
+{
+    QFileDialog* dialog = fileDialog(parent, title, chosen);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->selectFile(suggestion);
+    dialog->open();
+}
+
+void askForFolder(QWidget* parent, const QString& title, const QString& start, const TextCallback& chosen)
+{
+    QFileDialog* dialog = fileDialog(parent, title, chosen);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    dialog->setDirectory(start);
+    dialog->open();
+}
+
+} // namespace bw

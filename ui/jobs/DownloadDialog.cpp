@@ -1,0 +1,82 @@
+#include "jobs/DownloadDialog.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "widgets/Notice.h"
+
+#include <QDesktopServices>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QUrl>
+#include <QVBoxLayout>
+
+namespace bw {
+
+DownloadDialog::DownloadDialog(QWidget* parent, Link& link, const QString& remoteFolder, const QString& localFolder,
+                               const QStringList& patterns)
+    : Sheet(parent, Tr::tr("Download Results"), "downloadDialog"), m_link(link), m_notice(new Notice),
+      m_progress(named(new QProgressBar, Tr::tr("Progress of the download"))),
+      m_close(addDismissButton(Tr::tr("Cancel")))
+{
+    body()->addWidget(m_notice);
+    body()->addWidget(m_progress);
+    m_progress->hide();
+    m_notice->say(Tone::Waiting, Tr::tr("Looking for new files in %1…", remoteFolder));
+    m_cancel = link.run(
+        this,
+        [=](Session& session, const CancelToken& cancel) {
+            return planDownload(session.connection(), remoteFolder, localFolder, patterns, cancel);
+        },
+        [this](const Result<DownloadPlan>& plan) { review(plan); });
+    connect(this, &QDialog::finished, this, [this] { m_cancel.cancel(); });
+}
+
+void DownloadDialog::review(const Result<DownloadPlan>& plan)
+{
+    if (!plan)
+        return m_notice->say(plan.error());
+    if (plan->replaced.isEmpty())
+        return fetchFiles(*plan);
+    m_notice->say(Tone::Warning, Tr::tr("These are on this computer too, and differ: %1.", allOf(plan->replaced)));
+    m_notice
+        ->addButton(Tr::tr("Keep Mine, and Fetch the Rest"),
+                    [this, rest = *plan]() mutable {
+                        rest.keepLocalFiles();
+                        fetchFiles(rest);
+                    })
+        ->setObjectName("keepMine");
+    m_notice->addButton(Tr::tr("Replace Mine"), [this, all = *plan] { fetchFiles(all); })->setObjectName("replaceMine");
+}
+
+void DownloadDialog::fetchFiles(const DownloadPlan& plan)
+{
+    m_notice->say(Tone::Waiting,
+                  Tr::tr("Fetching %1, %2 in all…", filesText(plan.files.size()), bytesText(plan.bytes())));
+    m_progress->show();
+    const TransferObserver observer = [bar = QPointer(m_progress)](const TransferProgress& progress) {
+        QMetaObject::invokeMethod(QCoreApplication::instance(), [=] {
+            if (bar && progress.totalBytes > 0)
+                bar->setValue(int(progress.bytes * 100 / progress.totalBytes));
+        });
+    };
+    m_cancel = m_link.run(
+        this,
+        [=](Session& session, const CancelToken& cancel) {
+            return download(session.connection(), plan, observer, cancel);
+        },
+        [this, plan](const Result<TransferSummary>& summary) {
+            m_progress->hide();
+            m_close->setText(Tr::tr("Close"));
+            if (!summary)
+                return m_notice->say(summary.error());
+            QString text = Tr::tr("Fetched %1 into %2. Already up to date: %3.", filesText(summary->files),
+                                  plan.localFolder, filesText(plan.unchanged));
+            if (!plan.skipped.isEmpty())
+                text += '\n' + Tr::tr("These were left on the cluster: %1.", allOf(plan.skipped));
+            m_notice->say(plan.skipped.isEmpty() ? Tone::Good : Tone::Warning, text);
+            m_notice->addButton(Tr::tr("Open the Folder"),
+                                [plan] { QDesktopServices::openUrl(QUrl::fromLocalFile(plan.localFolder)); });
+        });
+}
+
+} // namespace bw

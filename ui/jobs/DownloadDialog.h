@@ -1,0 +1,33 @@
+#pragma once
+
+#include "dialogs/Prompts.h"
+#include "remote/Link.h"
+#include "remote/Transfer.h"
+
+class QProgressBar;
+
+namespace bw {
+
+class Notice;
+
+/// Brings a job's files into a local folder, and asks before it replaces any.
+class DownloadDialog : public Sheet
+{
+    Q_OBJECT
+
+public:
+    DownloadDialog(QWidget* parent, Link& link, const QString& remoteFolder, const QString& localFolder,
+                   const QStringList& patterns);
+
+private:
+    void review(const Result<DownloadPlan>& plan);
+    void fetchFiles(const DownloadPlan& plan);
+
+    Link& m_link;
+    Notice* m_notice;
+    QProgressBar* m_progress;
+    QPushButton* m_close;
+    CancelToken m_cancel;
+};
+
+} // namespace bw

@@ -1,0 +1,211 @@
+#include "jobs/JobsView.h"
+
+#include "Background.h"
+#include "Tr.h"
+#include "Words.h"
+#include "check/Choices.h"
+#include "dialogs/Prompts.h"
+#include "jobs/JobDetails.h"
+#include "jobs/JobsTable.h"
+#include "remote/Explain.h"
+#include "remote/Settle.h"
+#include "widgets/Notice.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QSplitter>
+
+namespace bw {
+
+JobsView::JobsView(Workspace& workspace)
+    : m_workspace(workspace), m_sites(named(new QComboBox, Tr::tr("Cluster"), "sites")),
+      m_refresh(actionButton(
+          {}, "refresh", this,
+          [this] { m_site->link.isConnected() ? m_site->tracker.refresh() : m_workspace.connectTo(m_site->id); })),
+      m_updated(mutedLabel()), m_status(new Notice), m_unsettled(new Notice), m_empty(new Notice),
+      m_table(named(new JobsTable(m_model), Tr::tr("Jobs"), "jobs")), m_details(new JobDetails(workspace))
+{
+    m_status->setObjectName("jobsStatus");
+    m_unsettled->setObjectName("unsettled");
+    m_updated->setAlignment(Qt::AlignRight | Qt::AlignBottom);
+    m_refresh->setShortcut(QKeySequence::Refresh);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(headingLabel(Tr::tr("Your jobs"), 1.6), 1);
+    heading->addWidget(m_updated, 1);
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_table);
+    splitter->addWidget(m_details);
+    splitter->setChildrenCollapsible(false);
+    splitter->setSizes({3200, 6800});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(24, 18, 20, 16);
+    layout->setSpacing(8);
+    layout->addLayout(heading);
+    layout->addLayout(makeToolbar());
+    for (Notice* notice : {m_status, m_unsettled, m_empty})
+        layout->addWidget(notice);
+    layout->addWidget(splitter, 1);
+
+    connect(&m_model, &JobsModel::arranged, this, &JobsView::followArrangement);
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+            [this](const QModelIndex& current) {
+                if (current.isValid() && m_table->hasFocus()) {
+                    m_awaitedId.clear();
+                    presentRow(current.row());
+                }
+            });
+    connect(m_table, &QTableView::pressed, this, [this](const QModelIndex& index) { presentRow(index.row()); });
+    connect(&workspace, &Workspace::siteChanged, this, &JobsView::presentStatus);
+    chooseSite(workspace.siteId());
+    inBackground(
+        this, [] { return History::open().and_then(std::mem_fn(&History::clusters)); },
+        [this](const Result<QStringList>& ids) {
+            m_pastSites = ids.value_or(QStringList());
+            listSites();
+        });
+}
+
+QLayout* JobsView::makeToolbar()
+{
+    auto* search = named(new QLineEdit, Tr::tr("Search jobs"), "searchJobs");
+    search->setPlaceholderText(Tr::tr("Search by name, id or state"));
+    search->setClearButtonEnabled(true);
+    auto* filter = named(new QComboBox, Tr::tr("Which jobs to show"), "filter");
+    filter->addItems({Tr::tr("All jobs"), Tr::tr("Waiting or running"), Tr::tr("Completed"), Tr::tr("Failed")});
+    m_sites->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    connect(search, &QLineEdit::textChanged, &m_model, &JobsModel::setSearch);
+    connect(filter, &QComboBox::currentIndexChanged, this, [this](int index) { m_model.setFilter(JobFilter(index)); });
+    connect(m_sites, &QComboBox::activated, this, [this] { chooseSite(m_sites->currentData().toString()); });
+    connect(&m_workspace, &Workspace::submitted, this, [=] {
+        search->clear();
+        filter->setCurrentIndex(0);
+    });
+    auto* bar = new QHBoxLayout;
+    bar->addWidget(m_sites);
+    bar->addWidget(search, 1);
+    bar->addWidget(filter);
+    bar->addWidget(m_refresh);
+    return bar;
+}
+
+void JobsView::showEvent(QShowEvent* event)
+{
+    QWidget::showEvent(event);
+    if (m_workspace.isConnected() && !m_site->link.isConnected())
+        chooseSite(m_workspace.siteId());
+    listSites();
+}
+
+void JobsView::showJob(const QString& siteId, const QString& jobId, const QString& message)
+{
+    chooseSite(siteId);
+    m_awaitedId = jobId;
+    m_model.track(jobId);
+    m_details->clear();
+    m_details->announce(jobId, message);
+    m_empty->say(Tone::Good, message);
+    m_model.setJobs(m_site->tracker.jobs(), m_site->tracker.isStale());
+}
+
+void JobsView::listSites()
+{
+    QStringList ids = QStringList{m_workspace.siteId()} + m_workspace.siteIds() + m_pastSites;
+    ids.removeDuplicates();
+    m_sites->clear();
+    for (const QString& id : std::as_const(ids))
+        m_sites->addItem(m_workspace.siteName(id), id);
+    m_sites->setCurrentIndex(int(ids.indexOf(m_site->id)));
+}
+
+void JobsView::chooseSite(const QString& siteId)
+{
+    if (m_site && m_site->id == siteId)
+        return;
+    m_site = &m_workspace.site(siteId);
+    m_following = std::make_unique<QObject>();
+    const auto follow = [this] { m_model.setJobs(m_site->tracker.jobs(), m_site->tracker.isStale()); };
+    connect(&m_site->tracker, &JobTracker::jobsChanged, m_following.get(), follow);
+    connect(&m_site->tracker, &JobTracker::statusChanged, m_following.get(), [=, this] {
+        follow();
+        presentStatus();
+    });
+    connect(&m_site->tracker, &JobTracker::submissionSettled, m_following.get(),
+            [this](const Submission& submission) { m_unsettled->say(Tone::Note, outcomeText(submission)); });
+    const Cluster* cluster = m_workspace.clusterOf(siteId);
+    m_model.setPartitionTitle(partitionTitle(cluster ? *cluster : Cluster()));
+    m_model.track({});
+    m_awaitedId.clear();
+    m_details->clear();
+    m_unsettled->clear();
+    follow();
+    listSites();
+    presentStatus();
+}
+
+void JobsView::presentStatus()
+{
+    const JobTracker& tracker = m_site->tracker;
+    const bool connected = m_site->link.isConnected();
+    const bool connecting = m_workspace.isConnecting(m_site->id);
+    m_refresh->setText(connected ? Tr::tr("Refresh") : connecting ? Tr::tr("Connecting…") : Tr::tr("Connect"));
+    m_refresh->setShortcut(QKeySequence::Refresh);
+    m_refresh->setEnabled(!connecting);
+    m_updated->setText(tracker.updated().isValid() ? Tr::tr("Last asked %1", momentText(tracker.updated()))
+                                                   : QString());
+    if (const auto error = connected || !m_site->error() ? tracker.error() : m_site->error();
+        error && !connecting && error->kind != Error::Kind::Cancelled)
+        m_status->say(Tone::Warning, Tr::tr("%1\nThe states below are the last ones known.", error->message),
+                      error->details);
+    else if (!connected && !connecting)
+        m_status->say(Tone::Stopped, Tr::tr("Not connected, so this is your history as it was last seen."));
+    else
+        m_status->clear();
+    presentUnsettled();
+}
+
+void JobsView::presentUnsettled()
+{
+    const QList<Submission>& unsettled = m_site->tracker.unsettled();
+    if (unsettled.isEmpty())
+        return;
+    const Submission submission = unsettled.first();
+    m_unsettled->say(Tone::Doubt, outcomeText(submission));
+    m_unsettled->addButton(Tr::tr("Give Up on It…"), [=, this] {
+        askToConfirm(this, Tr::tr("Give Up on This Submission?"),
+                     Tr::tr("Batchwright stops looking for it. If it did become a job, submitting the script again "
+                            "makes a second one."),
+                     Tr::tr("Give Up"), [=, this] {
+                         m_unsettled->clear();
+                         m_site->tracker.giveUp(submission.token);
+                     });
+    });
+}
+
+void JobsView::followArrangement(int trackedRow)
+{
+    const int row = trackedRow >= 0 || !m_awaitedId.isEmpty() || m_model.rowCount() == 0 ? trackedRow : 0;
+    if (row >= 0) {
+        m_awaitedId.clear();
+        m_empty->clear();
+        if (m_table->currentIndex().row() != row)
+            m_table->setCurrentIndex(m_model.index(row, 0));
+        return presentRow(row);
+    }
+    m_details->clear();
+    if (m_awaitedId.isEmpty())
+        m_empty->say(Tone::Note, m_model.hasAnyJobs()
+                                     ? Tr::tr("No job matches.")
+                                     : Tr::tr("No jobs yet. Those that you submit appear here, with their output."));
+}
+
+void JobsView::presentRow(int row)
+{
+    m_model.track(m_model.idAt(row));
+    m_details->present(*m_site, m_model.recordAt(row), m_model.idAt(row));
+}
+
+} // namespace bw

@@ -1,0 +1,119 @@
+#include "jobs/LogView.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "widgets/Theme.h"
+
+#include <QScrollBar>
+
+namespace bw {
+
+LogView::LogView(LogStream stream) : m_stream(stream)
+{
+    constexpr int mostLines = 10000;
+    setReadOnly(true);
+    setFont(fixedFont());
+    setFrameShape(NoFrame);
+    setLineWrapMode(NoWrap);
+    setMaximumBlockCount(mostLines);
+    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &LogView::read);
+}
+
+void LogView::follow(Site& site, const JobStatus& job, const JobFiles& files)
+{
+    if (m_site != &site || m_job.id != job.id || m_files.output != files.output || m_files.errors != files.errors)
+        restart();
+    m_site = &site;
+    m_job = job;
+    m_files = files;
+    m_quietReads = 0;
+    read();
+}
+
+void LogView::stop(const QString& reason)
+{
+    restart();
+    m_site = nullptr;
+    setPlaceholderText(reason);
+}
+
+void LogView::restart()
+{
+    ++m_generation;
+    m_reading = false;
+    m_timer.stop();
+    m_cursor = {};
+    m_text.emplace();
+    clear();
+}
+
+void LogView::showEvent(QShowEvent* event)
+{
+    QPlainTextEdit::showEvent(event);
+    read();
+}
+
+void LogView::read()
+{
+    if (!m_site || !m_site->link.isConnected() || !isVisible())
+        return;
+    m_readAgain = std::exchange(m_reading, true);
+    if (m_readAgain)
+        return;
+    m_site->link.run(
+        this,
+        [job = m_job, files = m_files, stream = m_stream, cursor = m_cursor](Session& session,
+                                                                             const CancelToken& cancel) {
+            return readLog(session, job, files, stream, cursor, cancel);
+        },
+        [this, generation = m_generation](const Result<LogChunk>& chunk) {
+            if (generation == m_generation)
+                take(chunk);
+        });
+}
+
+void LogView::take(const Result<LogChunk>& chunk)
+{
+    m_reading = false;
+    if (!chunk)
+        return setPlaceholderText(chunk.error().fullText());
+    if (chunk->restarted || chunk->skipped > 0)
+        restart();
+    const QString path = m_stream == LogStream::Output ? m_files.output : m_files.errors;
+    setPlaceholderText(chunk->exists           ? Tr::tr("The job has printed nothing.")
+                       : isActive(m_job.state) ? Tr::tr("The log appears here once the job starts.")
+                                               : Tr::tr("There is no log at %1.", path));
+    if (chunk->skipped > 0)
+        appendLog(Tr::tr("[%1 before this are not shown. Download Results fetches the whole log.]",
+                         bytesText(chunk->skipped)) +
+                  '\n');
+    if (!chunk->bytes.isEmpty() && m_text)
+        appendLog(m_text->append(chunk->bytes));
+    m_cursor = chunk->next;
+    m_quietReads = chunk->bytes.isEmpty() ? m_quietReads + 1 : 0;
+
+    // Reading a file costs the scheduler nothing, but a peek does. A log may also lag just behind its job's end.
+    constexpr int readsAfterEnd = 2;
+    const auto pause = m_cursor.peeked ? JobTracker::pollDelay(m_quietReads + 4, m_site->link.info().cluster)
+                                       : std::chrono::seconds(std::min(1 + m_quietReads, 10));
+    if (m_readAgain)
+        read();
+    else if (m_job.state == JobState::Running || (!isActive(m_job.state) && m_quietReads < readsAfterEnd))
+        m_timer.start(pause);
+}
+
+void LogView::appendLog(const QString& lines)
+{
+    const bool wasAtEnd = verticalScrollBar()->value() == verticalScrollBar()->maximum();
+    // The last line is unfinished, and is replaced.
+    QTextCursor end(document());
+    end.movePosition(QTextCursor::End);
+    end.movePosition(QTextCursor::StartOfBlock, QTextCursor::KeepAnchor);
+    end.insertText(lines + (m_text ? m_text->openLine() : QString()));
+    if (wasAtEnd)
+        verticalScrollBar()->setValue(verticalScrollBar()->maximum());
+}
+
+} // namespace bw

@@ -1,0 +1,47 @@
+#include "jobs/Notifier.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "remote/Explain.h"
+#include "remote/Settle.h"
+
+#include <QApplication>
+#include <QSystemTrayIcon>
+#include <QWidget>
+
+namespace bw {
+
+Notifier::Notifier(Workspace& workspace, QWidget* window) : QObject(window), m_workspace(workspace), m_window(window)
+{
+    connect(&workspace, &Workspace::siteAdded, this, [this](Site& site) {
+        connect(&site.tracker, &JobTracker::jobStarted, this, [this, id = site.id](const JobRecord& job) {
+            notify(id, job, Tr::tr("%1 has started", excerpt(job.status.name)));
+        });
+        connect(&site.tracker, &JobTracker::jobEnded, this, [this, id = site.id](const JobRecord& job) {
+            notify(id, job, Tr::tr("%1 has ended", excerpt(job.status.name)));
+        });
+    });
+}
+
+void Notifier::notify(const QString& siteId, const JobRecord& job, const QString& title)
+{
+    m_lastSite = siteId;
+    m_lastJob = job.status.parentId();
+    const QString text =
+        Tr::tr("Job %1 on %2: %3.", m_lastJob, m_workspace.siteName(siteId), stateText(job.status.state));
+    emit notified(title, text);
+    QApplication::alert(m_window);
+    if (!QSystemTrayIcon::isSystemTrayAvailable())
+        return;
+    if (!m_tray) {
+        m_tray = new QSystemTrayIcon(m_window->windowIcon(), this);
+        m_tray->show();
+        connect(m_tray, &QSystemTrayIcon::messageClicked, this, [this] {
+            emit m_workspace.jobWanted(m_lastSite, m_lastJob);
+            m_window->activateWindow();
+        });
+    }
+    m_tray->showMessage(title, text.toHtmlEscaped());
+}
+
+} // namespace bw

@@ -1,0 +1,25 @@
+#include "MainWindow.h"
+#include "Tr.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char** argv)
+{
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("Batchwright");
+    QApplication::setApplicationVersion(BATCHWRIGHT_VERSION);
+    QApplication::setDesktopFileName("batchwright");
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription(bw::Tr::tr("Compose, check and submit jobs to Slurm and LSF clusters."));
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", bw::Tr::tr("A job script, course file or cluster definition to open."),
+                                 "[FILE]");
+    parser.process(application);
+
+    bw::MainWindow window(parser.positionalArguments().value(0));
+    window.show();
+    return QApplication::exec();
+}

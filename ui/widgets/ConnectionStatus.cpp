@@ -1,0 +1,132 @@
+#include "widgets/ConnectionStatus.h"
+
+#include "Tr.h"
+#include "widgets/Card.h"
+#include "widgets/FlowLayout.h"
+#include "widgets/Notice.h"
+
+#include <QGridLayout>
+#include <QLabel>
+
+namespace bw {
+namespace {
+
+QStringList stepTitles()
+{
+    return {Tr::tr("Name found"), Tr::tr("Port answers"), Tr::tr("Host key verified"),
+            Tr::tr("Signed in"),  Tr::tr("Shell works"),  Tr::tr("Scheduler found")};
+}
+
+QString voucherText(const ssh::Hop& hop)
+{
+    if (hop.published.isEmpty())
+        return Tr::tr("No key is published for %1. Unless you have trusted it before, you will be shown its key and "
+                      "asked to check it.",
+                      hop.host);
+    return hop.voucher == Voucher::Shipped
+               ? Tr::tr("These keys of %1 were shipped with Batchwright, from the site's own page.", hop.host)
+               : Tr::tr(
+                     "These keys of %1 come from a definition file, and are as trustworthy as whoever gave it to you.",
+                     hop.host);
+}
+
+} // namespace
+
+ConnectionStatus::ConnectionStatus()
+    : m_outcome(new Notice), m_overrides(new Notice), m_banner(new Notice), m_steps(new Card),
+      m_keys(new Card(Tr::tr("Host key"))), m_keyRows(new QVBoxLayout)
+{
+    m_outcome->setObjectName("connectionOutcome");
+    m_keys->setObjectName("hostKey");
+    auto* grid = new QGridLayout;
+    m_steps->body()->addLayout(grid);
+    for (int i = 0; i < stepTitles().size(); ++i) {
+        m_stepNotices << new Notice(Notice::Look::Bare);
+        grid->addWidget(m_stepNotices.last(), i / 3, i % 3);
+    }
+    m_keys->body()->addWidget(mutedLabel(
+        Tr::tr("A host key proves that the server is the real one. Nothing secret is sent until it checks out.")));
+    m_keys->body()->addLayout(m_keyRows);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(12);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_outcome, m_overrides, m_steps, m_keys, m_banner})
+        layout->addWidget(part);
+}
+
+void ConnectionStatus::present(const Site* site, const std::optional<ssh::Hop>& expected)
+{
+    const bool connected = site && site->link.isConnected();
+    const auto error = site && site->link.state() != Link::State::Connecting ? site->error() : std::nullopt;
+    if (connected)
+        m_outcome->say(Tone::Good, Tr::tr("Connected to %1 as %2.", site->link.info().endpoint.target.host,
+                                          site->link.info().user));
+    else if (error)
+        m_outcome->say(*error);
+    else
+        m_outcome->clear();
+    const QStringList overrides = connected ? site->link.info().overrides : QStringList();
+    m_overrides->say(Tone::Warning,
+                     overrides.isEmpty()
+                         ? QString()
+                         : Tr::tr("Your login on the cluster sets these variables, which win over the script:"),
+                     overrides.join('\n'));
+    m_banner->say(Tone::Note, site && !site->banner.isEmpty() ? Tr::tr("The server says:") : QString(),
+                  site ? site->banner : QString());
+    m_steps->setVisible(site && site->step);
+    if (site && site->step)
+        presentSteps(*site);
+    presentKeys(site ? site->keys : QList<ssh::HostKeyReport>(), expected);
+}
+
+void ConnectionStatus::presentSteps(const Site& site)
+{
+    const Link::State state = site.link.state();
+    const bool allDone = state == Link::State::Connected || state == Link::State::Lost;
+    const int current = site.step ? int(site.step->second) : 0;
+    for (int i = 0; i < m_stepNotices.size(); ++i) {
+        const QString title = stepTitles().at(i);
+        if (allDone || i < current)
+            m_stepNotices[i]->say(Tone::Good, title);
+        else if (i > current)
+            m_stepNotices[i]->say(Tone::Stopped, title);
+        else if (state == Link::State::Connecting)
+            m_stepNotices[i]->say(Tone::Waiting, title + "…");
+        else
+            m_stepNotices[i]->say(Tone::Error, Tr::tr("%1: no", title));
+    }
+}
+
+void ConnectionStatus::presentKeys(const QList<ssh::HostKeyReport>& reports, const std::optional<ssh::Hop>& expected)
+{
+    clearLayout(m_keyRows);
+    m_keys->setVisible(expected || !reports.isEmpty());
+    if (reports.isEmpty() && expected) {
+        m_keyRows->addWidget(textLabel(voucherText(*expected)));
+        for (const PublishedKey& key : expected->published)
+            addKey(key, {}, Tr::tr("Published"));
+    }
+    for (const ssh::HostKeyReport& report : reports) {
+        const bool isUnknown = report.trust == ssh::HostKeyReport::Trust::Unknown;
+        const Tone tone = report.isVerified() ? Tone::Good : isUnknown ? Tone::Doubt : Tone::Error;
+        if (report.isVerified())
+            m_keyRows->addWidget(textLabel(report.explanation()));
+        addKey(report.presented, tone, Tr::tr("Presented by %1", report.hop.host));
+        for (const PublishedKey& key : report.expected.isEmpty() ? report.hop.published : report.expected) {
+            const bool matches = key.sha256 == report.presented.sha256;
+            addKey(key, matches ? std::optional(tone) : std::nullopt,
+                   matches ? Tr::tr("Expected, and the same") : Tr::tr("Expected"));
+        }
+    }
+}
+
+void ConnectionStatus::addKey(const PublishedKey& key, std::optional<Tone> tone, const QString& remark)
+{
+    auto* row = new Notice(Notice::Look::Bare);
+    m_keyRows->addWidget(row);
+    row->layout()->setSpacing(1);
+    row->say(tone.value_or(Tone::Stopped), key.type.isEmpty() ? remark : Tr::tr("%1: %2", remark, key.type),
+             (key.sha256 + '\n' + key.md5).trimmed());
+}
+
+} // namespace bw

@@ -1,0 +1,184 @@
+#include "wizard/ConnectPage.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "dialogs/DefinitionDialogs.h"
+#include "dialogs/HostKeysDialog.h"
+#include "dialogs/SignInDialogs.h"
+#include "widgets/Card.h"
+#include "widgets/ConnectionStatus.h"
+#include "widgets/FlowLayout.h"
+#include "widgets/Notice.h"
+
+#include <QDir>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QVBoxLayout>
+
+namespace bw {
+
+ConnectPage::ConnectPage(Workspace& workspace)
+    : Page(workspace), m_practiceNote(new Notice),
+      m_connect(actionButton({}, "connect", this, [this] { toggleConnection(); })),
+      m_test(actionButton(Tr::tr("Test Connection"), "testConnection", this,
+                          [this] { this->workspace().connectTo(this->workspace().siteId()); })),
+      m_hostKeys(actionButton(
+          Tr::tr("Host Keys…"), "hostKeys", this,
+          [this] {
+              (new HostKeysDialog(this, this->workspace().endpoint().value_or(ssh::Endpoint()).target))->open();
+          })),
+      m_progress(named(new QProgressBar, Tr::tr("Starting the practice cluster"))), m_status(new ConnectionStatus),
+      m_offers(new Notice)
+{
+    column()->addWidget(m_practiceNote);
+    addAccountCard();
+    column()->addLayout(new FlowLayout({m_connect, m_test, m_hostKeys}));
+    column()->addWidget(m_progress);
+    column()->addWidget(m_offers);
+    column()->addWidget(m_status);
+    connect(&workspace.practice(), &PracticeCluster::progress, this, [this](const QString& text, int percent) {
+        m_progress->setValue(percent);
+        m_progress->setFormat(text);
+    });
+}
+
+QLineEdit* ConnectPage::addAddressRow(QVBoxLayout* parent, const QString& label, QString Address::* member,
+                                      const QString& objectName, QWidget* button)
+{
+    auto* edit = named(new QLineEdit, label, objectName);
+    connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
+        actFrom(edit, [&] { editAddress([&](Address& address) { address.*member = text.trimmed(); }); });
+    });
+    connect(edit, &QLineEdit::returnPressed, this, [this] {
+        if (!workspace().isConnected())
+            workspace().connectTo(workspace().siteId());
+    });
+    addRow(parent, label, button ? QList<QWidget*>{edit, button} : QList<QWidget*>{edit}, [=, this] {
+        if (const QString text = workspace().settings().address(cluster().id).*member; text != edit->text().trimmed())
+            edit->setText(text);
+    });
+    return edit;
+}
+
+void ConnectPage::addAccountCard()
+{
+    QVBoxLayout* account = addCard();
+    m_account = account->parentWidget();
+    addAddressRow(account, Tr::tr("User name"), &Address::user, "user")
+        ->setPlaceholderText(Tr::tr("Your name on the cluster"));
+
+    QVBoxLayout* more = addMore(Tr::tr("Key file, host and jump host"));
+    m_moreAddress = more->parentWidget()->parentWidget();
+    QPushButton* browse = actionButton(Tr::tr("Choose…"), "chooseKey", this, [this] {
+        askForFileToOpen(this, Tr::tr("Choose a Private Key"), {}, [this](const QString& path) {
+            editAddress([&](Address& address) { address.identityFile = path; });
+        });
+    });
+    addAddressRow(more, Tr::tr("Key file"), &Address::identityFile, "identity", browse)
+        ->setPlaceholderText(Tr::tr("Optional: your agent and usual keys are tried"));
+    m_host = addAddressRow(more, Tr::tr("Host"), &Address::host, "host");
+    QSpinBox* port = named(countBox(Tr::tr("Default")), Tr::tr("Port"), "port");
+    port->setMaximum(65535);
+    connect(port, &QSpinBox::valueChanged, this, [=, this](int value) {
+        actFrom(port, [&] {
+            editAddress([&](Address& address) { address.port = value > 0 ? std::optional(value) : std::nullopt; });
+        });
+    });
+    addRow(more, Tr::tr("Port"), {port},
+           [=, this] { port->setValue(workspace().settings().address(cluster().id).port.value_or(0)); });
+    addAddressRow(more, Tr::tr("Jump host"), &Address::jump, "jump")
+        ->setPlaceholderText(Tr::tr("Optional: user@gateway"));
+    more->addLayout(new FlowLayout(
+        {actionButton(Tr::tr("Import from SSH Config…"), "importSsh", this, [this] { importSshConfig(); })}));
+}
+
+void ConnectPage::editAddress(const std::function<void(Address&)>& change)
+{
+    Address address = workspace().settings().address(cluster().id);
+    change(address);
+    workspace().settings().setAddress(cluster().id, address);
+    refreshAll();
+}
+
+void ConnectPage::importSshConfig()
+{
+    askForSshConfigEntry(this, cluster().logins.first().host, [this](const Address& imported) {
+        editAddress([&](Address& address) { address = imported; });
+    });
+}
+
+void ConnectPage::toggleConnection()
+{
+    const QString id = workspace().siteId();
+    if (workspace().isConnected() || workspace().isConnecting(id))
+        workspace().disconnectFrom(id);
+    else
+        workspace().connectTo(id);
+}
+
+void ConnectPage::refreshPractice()
+{
+    const QStringList missing = PracticeCluster::missingPackages();
+    if (missing.isEmpty())
+        m_practiceNote->say(Tone::Note, Tr::tr("Practice jobs run on this computer, with your own rights, in a home "
+                                               "folder of their own. The scheduler is a real Slurm with the limits of "
+                                               "%1. GPUs are handed out but are not real, and modules load nothing.",
+                                               cluster().name));
+    else
+        m_practiceNote->say(
+            Tone::Warning,
+            Tr::tr("The practice cluster needs programs that this computer lacks. Run installer/run again, or install "
+                   "these Debian packages. You can compose and check jobs without them."),
+            missing.join(' '));
+    m_connect->setEnabled(missing.isEmpty());
+}
+
+void ConnectPage::refresh()
+{
+    const bool practises = workspace().practises();
+    const QString id = workspace().siteId();
+    const bool connected = workspace().isConnected();
+    const bool connecting = workspace().isConnecting(id);
+    setHeading(practises ? Tr::tr("Start the practice cluster") : Tr::tr("Connect to %1", cluster().name),
+               Tr::tr("You can skip this step. Everything but submitting works without a connection."));
+    m_connect->setEnabled(true);
+    if (practises)
+        refreshPractice();
+    else
+        m_practiceNote->clear();
+    for (QWidget* widget : {m_account, m_moreAddress, static_cast<QWidget*>(m_test), static_cast<QWidget*>(m_hostKeys)})
+        widget->setVisible(!practises);
+    m_test->setEnabled(!connecting && !connected);
+    m_host->setPlaceholderText(cluster().loginFor(request().gpus.any()).host);
+    m_connect->setText(connecting  ? Tr::tr("Cancel")
+                       : connected ? (practises ? Tr::tr("Stop Practice Cluster") : Tr::tr("Disconnect"))
+                       : practises ? Tr::tr("Start Practice Cluster")
+                                   : Tr::tr("Connect"));
+    m_progress->setVisible(practises && workspace().practice().state() == PracticeCluster::State::Starting);
+    m_status->present(workspace().findSite(id),
+                      practises ? std::nullopt
+                                : std::optional(workspace().endpoint().value_or(ssh::Endpoint()).target));
+
+    const QString offerFor = connected && !practises ? id : QString();
+    if (std::exchange(m_offeredFor, offerFor) == offerFor)
+        return;
+    m_offers->say(
+        Tone::Note,
+        offerFor.isEmpty()
+            ? QString()
+            : Tr::tr("Limits change. Refreshing reads today's partitions and limits from the cluster itself."));
+    m_offers->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, workspace()); })
+        ->setObjectName("refreshDefinition");
+    m_offers
+        ->addButton(Tr::tr("Set Up Key Login…"),
+                    [this] {
+                        offerKeyLogin(this, workspace().site().link, [this](const QString& path) {
+                            editAddress([&](Address& address) { address.identityFile = path; });
+                        });
+                    })
+        ->setObjectName("keyLogin");
+}
+
+} // namespace bw

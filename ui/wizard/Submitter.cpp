@@ -1,0 +1,173 @@
+#include "wizard/Submitter.h"
+
+#include "Tr.h"
+#include "Words.h"
+#include "dialogs/Prompts.h"
+#include "remote/Preflight.h"
+
+#include <QDir>
+
+namespace bw {
+
+Submitter::Submitter(Workspace& workspace, QWidget* window) : QObject(window), m_workspace(workspace), m_window(window)
+{
+    connect(&workspace, &Workspace::siteChanged, this, &Submitter::followConnection);
+    connect(&workspace.practice(), &PracticeCluster::progress, this, [this](const QString& text, int percent) {
+        if (m_awaitsConnection)
+            emit progressed(text, percent / 100.0);
+    });
+}
+
+void Submitter::start(bool force)
+{
+    if (m_busy)
+        return;
+    const JobDocument& document = m_workspace.document();
+    m_wasBlocked = document.report().verdict() == Verdict::Blocked;
+    m_order = {.script = document.script(),
+               .fileName = document.fileName(),
+               .upload = document.uploadFolder(),
+               .force = force || m_wasBlocked};
+    m_siteId = m_workspace.siteId();
+    m_cancel = {};
+    setBusy(true);
+    ask(questions());
+}
+
+QList<Submitter::Question> Submitter::questions() const
+{
+    const JobDocument::State& job = m_workspace.document().state();
+    QList<Question> all;
+    if (m_wasBlocked)
+        all.append({Tr::tr("Submit a Job That Does Not Fit?"),
+                    Tr::tr("%1\n\nThe cluster will probably refuse this job, or leave it waiting for ever. Submit it "
+                           "only if you know that the limits have changed.",
+                           m_workspace.document().report().findings.first().message),
+                    Tr::tr("Submit Anyway")});
+    if (m_workspace.practises() && job.fromElsewhere)
+        all.append({Tr::tr("Run This Script on Your Computer?"),
+                    Tr::tr("Practice jobs run on this computer, and can read and change your files. This script came "
+                           "from a file or the clipboard. Run it only if you have read it, or trust whoever wrote it."),
+                    Tr::tr("Run It")});
+    const QString own = job.path.isEmpty() ? QString() : QFileInfo(job.path).absoluteDir().canonicalPath();
+    const QString upload = QFileInfo(m_order.upload).canonicalFilePath();
+    const bool isOwnFolder = !own.isEmpty() && (upload == own || upload.startsWith(own + '/'));
+    if (!upload.isEmpty() && !isOwnFolder && m_order.upload != job.approvedUpload)
+        all.append(
+            {Tr::tr("Send This Folder?"),
+             Tr::tr("The script asks to send %1 to the cluster. That is outside the script's own folder.", upload),
+             Tr::tr("Send It")});
+    return all;
+}
+
+void Submitter::ask(QList<Question> remaining)
+{
+    if (!remaining.isEmpty()) {
+        const Question question = remaining.takeFirst();
+        const Sheet* sheet = askToConfirm(m_window, question.title, question.text, question.action,
+                                          [this, remaining] { ask(remaining); });
+        connect(sheet, &QDialog::rejected, this, [this] { setBusy(false); });
+        return;
+    }
+    m_workspace.document().edit([this](JobDocument::State& state) {
+        state.fromElsewhere = state.fromElsewhere && !m_workspace.practises();
+        state.clusterIsGuess = false;
+        state.approvedUpload = m_order.upload;
+    });
+    if (m_workspace.isConnected())
+        return checkFolder();
+    emit progressed(Tr::tr("Connecting to %1…", m_workspace.siteName(m_siteId)), {});
+    m_workspace.connectTo(m_siteId);
+    m_awaitsConnection = true;
+    followConnection();
+}
+
+void Submitter::followConnection()
+{
+    if (!m_awaitsConnection || m_workspace.isConnecting(m_siteId))
+        return;
+    m_awaitsConnection = false;
+    const Site& site = m_workspace.site(m_siteId);
+    if (site.link.isConnected())
+        return checkFolder();
+    setBusy(false);
+    emit failed(site.error().value_or(cancelled().value()), false);
+}
+
+// Asked apart from the submission, so that the connection's thread never waits for the user.
+void Submitter::checkFolder()
+{
+    if (m_order.upload.isEmpty())
+        return send();
+    emit progressed(Tr::tr("Looking at the job's folder…"), {});
+    const PreflightRequest request{.script = m_order.script, .fileName = m_order.fileName, .uploads = true};
+    m_cancel = m_workspace.site(m_siteId).link.run(
+        this, [request](Session& session, const CancelToken& cancel) { return preflight(session, request, cancel); },
+        [this](const Result<Preflight>& checked) {
+            if (!checked)
+                return finish(fail(checked.error()), {});
+            if (checked->busyJobs.isEmpty())
+                return send();
+            const Sheet* sheet =
+                askToConfirm(m_window, Tr::tr("Change Files under Another Job?"),
+                             Tr::tr("Job %1 has not ended, and uses the folder %2. Sending your files may change what "
+                                    "it reads. To keep them apart, give this job another name.",
+                                    allOf(checked->busyJobs), checked->folder.path),
+                             Tr::tr("Send Anyway"), [this] { send(); });
+            connect(sheet, &QDialog::rejected, this, [this] { finish(cancelled(), {}); });
+        });
+}
+
+void Submitter::send()
+{
+    emit progressed(Tr::tr("Sending the job…"), {});
+    const auto notices = std::make_shared<QStringList>();
+    Order order = m_order;
+    order.notice = [notices](const QString& text) { *notices << text; };
+    order.confirm = [](const QString&) { return true; };
+    order.progress = [guard = QPointer(this)](qint64 done, qint64 total) {
+        QMetaObject::invokeMethod(QCoreApplication::instance(), [=] {
+            if (guard && guard->m_busy && total > 0)
+                emit guard->progressed(Tr::tr("Sending files: %1 of %2", bytesText(done), bytesText(total)),
+                                       double(done) / double(total));
+        });
+    };
+    m_cancel = m_workspace.site(m_siteId).link.run(
+        this, [order](Session& session, const CancelToken& cancel) { return submit(session, order, cancel); },
+        [this, notices](const Result<Submitted>& result) {
+            finish(result, *notices);
+            m_workspace.site(m_siteId).tracker.noteSubmitted(
+                result.map([](const Submitted& job) { return job.submission; }));
+        });
+}
+
+void Submitter::finish(const Result<Submitted>& result, const QStringList& notices)
+{
+    setBusy(false);
+    if (!result) {
+        emit failed(result.error(), result.error().kind == Error::Kind::Refused && !m_wasBlocked);
+        return;
+    }
+    const Submission& job = result->submission;
+    const QString message =
+        result->earlier
+            ? Tr::tr("This script had already reached the cluster, as job %1. No second job was made.", job.jobId)
+            : Tr::tr("Submitted as job %1, in %2.", job.jobId, job.runFolder);
+    emit succeeded(job, (QStringList{message} + notices).join('\n'));
+    emit m_workspace.submitted(job);
+}
+
+void Submitter::cancel()
+{
+    if (m_awaitsConnection)
+        m_workspace.disconnectFrom(m_siteId);
+    m_cancel.cancel();
+}
+
+void Submitter::setBusy(bool busy)
+{
+    m_busy = busy;
+    emit busyChanged();
+}
+
+} // namespace bw

@@ -1,0 +1,204 @@
+#include "wizard/WizardView.h"
+
+#include "Tr.h"
+#include "widgets/Notice.h"
+#include "wizard/ClusterPage.h"
+#include "wizard/ConnectPage.h"
+#include "wizard/FilesPage.h"
+#include "wizard/PartitionPage.h"
+#include "wizard/ProgramPage.h"
+#include "wizard/ResourcesPage.h"
+#include "wizard/ReviewPage.h"
+#include "wizard/ScriptPane.h"
+#include "wizard/Submitter.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace bw {
+namespace {
+
+WizardView::Step stepOf(Field field)
+{
+    using Step = WizardView::Step;
+    if (field == Field::Name || field == Field::Array || field == Field::Dependency || field == Field::Script)
+        return Step::Program;
+    if (field <= Field::Reservation)
+        return Step::Partition;
+    return field <= Field::Time ? Step::Resources : Step::Files;
+}
+
+QString verdictLine(const Report& report)
+{
+    const auto count = [&](Severity severity) {
+        return std::ranges::count(report.findings, severity, &Finding::severity);
+    };
+    const auto errors = count(Severity::Error);
+    const auto warnings = count(Severity::Warning);
+    if (errors > 0)
+        return errors == 1 ? Tr::tr("1 problem stops this job") : Tr::tr("%1 problems stop this job", errors);
+    if (report.verdict() == Verdict::Unverified)
+        return Tr::tr("This job may fit: not everything is known");
+    if (warnings == 0)
+        return Tr::tr("This job fits");
+    return warnings == 1 ? Tr::tr("This job fits, with 1 warning")
+                         : Tr::tr("This job fits, with %1 warnings", warnings);
+}
+
+} // namespace
+
+WizardView::WizardView(Workspace& workspace)
+    : m_workspace(workspace), m_submitter(new Submitter(workspace, this)), m_stack(new QStackedWidget),
+      m_scriptPane(new ScriptPane(workspace.document())), m_verdict(new Notice(Notice::Look::Bare)),
+      m_fold(
+          actionButton(Tr::tr("Hide Script"), "fold", this, [this] { emit scriptWanted(m_scriptPane->isHidden()); })),
+      m_back(actionButton(Tr::tr("&Back"), "back", this, [this] { move(-1); })),
+      m_next(actionButton(Tr::tr("&Next"), "next", this, [this] { move(1); })),
+      m_finish(actionButton({}, "finish", this,
+                            [this] { m_step == Step::Review ? m_submitter->start() : goTo(Step::Review); }))
+{
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_stack);
+    splitter->addWidget(m_scriptPane);
+    splitter->setChildrenCollapsible(false);
+    splitter->setStretchFactor(0, 3);
+    splitter->setStretchFactor(1, 2);
+    splitter->setSizes({6200, 3800});
+
+    auto* rule = new QFrame;
+    rule->setFrameStyle(QFrame::HLine | QFrame::Sunken);
+    rule->setFixedHeight(1);
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(24, 10, 16, 10);
+    bar->setSpacing(8);
+    bar->addWidget(m_verdict, 1, Qt::AlignVCenter);
+    m_fold->setFlat(true);
+    for (QPushButton* button : {m_fold, m_back, m_next, m_finish}) {
+        button->setMinimumSize(fontMetrics().averageCharWidth() * 15, fontMetrics().height() + 14);
+        bar->addWidget(button);
+    }
+    m_verdict->setObjectName("verdictLine");
+    m_finish->installEventFilter(this);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(splitter, 1);
+    layout->addWidget(rule);
+    layout->addLayout(bar);
+
+    connect(&workspace.document(), &JobDocument::changed, this, &WizardView::refreshBar);
+    connect(m_submitter, &Submitter::busyChanged, this, &WizardView::refreshBar);
+    goTo(Step::Cluster);
+}
+
+// The second half of a double click on Review would land on Submit.
+bool WizardView::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    return event->type() == QEvent::MouseButtonDblClick;
+}
+
+Page* WizardView::makePage(Step step)
+{
+    switch (step) {
+    case Step::Cluster: return new ClusterPage(m_workspace);
+    case Step::Connect: return new ConnectPage(m_workspace);
+    case Step::Program: return new ProgramPage(m_workspace);
+    case Step::Partition: return new PartitionPage(m_workspace);
+    case Step::Resources: return new ResourcesPage(m_workspace);
+    case Step::Files: return new FilesPage(m_workspace);
+    case Step::Review: break;
+    }
+    auto* review = new ReviewPage(m_workspace, *m_submitter);
+    connect(review, &ReviewPage::connectStepWanted, this, [this] { goTo(Step::Connect); });
+    connect(review, &ReviewPage::lineWanted, this, [this](int line) {
+        emit scriptWanted(true);
+        m_scriptPane->goToLine(line);
+    });
+    return review;
+}
+
+Page* WizardView::pageOf(Step step)
+{
+    Page*& page = m_pages.at(size_t(step));
+    if (!page) {
+        page = makePage(step);
+        m_stack->addWidget(page);
+    }
+    return page;
+}
+
+void WizardView::goTo(Step step)
+{
+    const bool focusWasOnPage = m_stack->isAncestorOf(window()->focusWidget());
+    m_step = step;
+    m_stack->setCurrentWidget(pageOf(step));
+    refreshBar();
+    if (step == Step::Review)
+        pageOf(step)->setFocus();
+    else if (focusWasOnPage)
+        pageOf(step)->focusFirst();
+    emit stepChanged();
+}
+
+void WizardView::goToField(Field field)
+{
+    goTo(stepOf(field));
+    pageOf(m_step)->focusField(field);
+}
+
+void WizardView::move(int direction)
+{
+    int index = int(m_step) + direction;
+    while (index > 0 && index < stepCount && !hasStep(Step(index)))
+        index += direction;
+    if (index >= 0 && index < stepCount)
+        goTo(Step(index));
+}
+
+void WizardView::setScriptShown(bool shown)
+{
+    m_scriptPane->setVisible(shown);
+    m_fold->setText(shown ? Tr::tr("Hide Script") : Tr::tr("Show Script"));
+}
+
+QString WizardView::titleOf(Step step) const
+{
+    const bool isLsf = m_workspace.document().cluster().scheduler == SchedulerKind::Lsf;
+    return QStringList{Tr::tr("Cluster"),   Tr::tr("Connect"),
+                       Tr::tr("Program"),   isLsf ? Tr::tr("Queue") : Tr::tr("Partition and QOS"),
+                       Tr::tr("Resources"), Tr::tr("Files"),
+                       Tr::tr("Review")}
+        .at(int(step));
+}
+
+bool WizardView::hasStep(Step step) const
+{
+    return step != Step::Partition || step == m_step || PartitionPage::hasQuestions(m_workspace.document());
+}
+
+std::optional<Severity> WizardView::worstFindingOf(Step step) const
+{
+    for (const Finding& finding : m_workspace.document().report().findings) {
+        if (finding.severity != Severity::Note && stepOf(finding.field) == step)
+            return finding.severity;
+    }
+    return {};
+}
+
+void WizardView::refreshBar()
+{
+    const Report& report = m_workspace.document().report();
+    const bool reviews = m_step == Step::Review;
+    m_verdict->say(toneOf(report.verdict()), verdictLine(report));
+    m_back->setEnabled(m_step != Step::Cluster);
+    m_next->setEnabled(!reviews);
+    m_next->setDefault(!reviews);
+    m_finish->setText(reviews ? Tr::tr("&Submit Job") : Tr::tr("&Review"));
+    m_finish->setDefault(reviews);
+    m_finish->setEnabled(!reviews || !m_submitter->isBusy());
+}
+
+} // namespace bw
