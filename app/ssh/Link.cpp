@@ -27,6 +27,9 @@ Link::~Link()
 {
     // Disconnecting frees the channels, so their owners go first.
     m_forwards.closeAll();
+    // libssh writes only once it has seen that the socket has room, and the goodbye would stay in its buffer.
+    if (isAlive())
+        ssh_execute_message_callbacks(m_session);
     if (isAlive())
         ssh_disconnect(m_session);
     ssh_free(m_session);

@@ -5,3 +5,8 @@ target_link_libraries(bw_test_ssh PUBLIC bw_ssh Qt6::Network Threads::Threads)
 
 batchwright_test(ConnectionTest LINKS bw_test_ssh)
 batchwright_test(TransferTest LINKS bw_test_ssh bw_remote)
+batchwright_test(HostKeyTest LINKS bw_test_ssh)
+batchwright_test(SignInTest LINKS bw_test_ssh)
+
+find_file(PAM_MATRIX pam_matrix.so PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 PATH_SUFFIXES pam_wrapper)
+target_compile_definitions(SignInTest PRIVATE PAM_MATRIX="${PAM_MATRIX}")

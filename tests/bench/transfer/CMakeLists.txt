@@ -1,0 +1,2 @@
+add_executable(TransferBench EXCLUDE_FROM_ALL TransferBench.cpp)
+target_link_libraries(TransferBench PRIVATE bw_remote bw_test_ssh)
