@@ -39,9 +39,14 @@ QByteArray Channel::read(Stream stream)
     const int waiting = ssh_channel_poll(m_channel.get(), isError);
     if (waiting <= 0)
         return {};
-    QByteArray bytes(waiting, Qt::Uninitialized);
-    bytes.truncate(std::max(0, ssh_channel_read_nonblocking(m_channel.get(), bytes.data(), waiting, isError)));
-    return bytes;
+    // libssh 0.10 lets the server send only about 640 KiB a round trip, unless a read asks for more than that.
+    constexpr int bulkPacket = 16384;
+    constexpr int bulkWindow = 2 * 1024 * 1024;
+    const int room = waiting < bulkPacket ? waiting : waiting + bulkWindow;
+    if (m_buffer.size() < room)
+        m_buffer.resize(room);
+    const int count = ssh_channel_read_timeout(m_channel.get(), m_buffer.data(), room, isError, 0);
+    return {m_buffer.constData(), std::max(0, count)};
 }
 
 qsizetype Channel::write(QByteArrayView bytes)

@@ -38,6 +38,7 @@ public:
 private:
     ssh_session_struct* m_session;
     std::unique_ptr<ssh_channel_struct, void (*)(ssh_channel_struct*)> m_channel;
+    QByteArray m_buffer;
 };
 
 } // namespace bw::ssh
