@@ -1,4 +1,4 @@
-batchwright_library(bw_cli EXCLUDE "/main\\.cpp$" LINKS bw_remote bw_practice)
+batchwright_library(bw_cli EXCLUDE "/main\\.cpp$" LINKS bw_course bw_remote bw_practice)
 
 add_executable(batchwright-cli main.cpp)
 target_link_libraries(batchwright-cli PRIVATE bw_cli)

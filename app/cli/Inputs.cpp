@@ -1,6 +1,7 @@
 #include "cli/Inputs.h"
 
 #include "Words.h"
+#include "course/CourseCluster.h"
 #include "job/Annotations.h"
 
 namespace bw::cli {
@@ -23,6 +24,14 @@ Result<ClusterChoice> ClusterChoice::from(const Arguments& arguments)
     return choice.m_catalogue.resolve(arguments.value("cluster")).map([&](Cluster cluster) {
         choice.m_given = std::move(cluster);
         return std::move(choice);
+    });
+}
+
+Result<> ClusterChoice::follow(const Course& course)
+{
+    return (m_given ? withCourse(*m_given, course) : clusterFor(course, m_catalogue)).map([&](const Cluster& cluster) {
+        m_given = cluster;
+        m_course = course;
     });
 }
 

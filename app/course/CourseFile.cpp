@@ -54,6 +54,16 @@ void describeTitleAndId(Io& io, QString& title, QString& id)
 }
 
 template <typename Io>
+void describeProse(Io& io, const QString& key, QString& markdown)
+{
+    // Laying out much more would stall the window.
+    constexpr int longestProse = 100000;
+    io.value(key, markdown);
+    io.check(key, markdown.size() <= longestProse,
+             Tr::tr("“%1” may have at most %2 characters. Put a longer text in a file.", key, longestProse));
+}
+
+template <typename Io>
 void describeOptionalName(Io& io, const QString& key, QString& name)
 {
     io.value(key, name);
@@ -171,8 +181,8 @@ void describeAssignment(Io& io, Assignment& assignment, QSet<QString>& ids)
     ids << assignment.id;
     io.check("title", ids.size() <= mostAssignments,
              Tr::tr("a course may have at most %1 assignments.", mostAssignments));
-    io.value("goal", assignment.goal);
-    io.value("instructions", assignment.instructions);
+    describeProse(io, "goal", assignment.goal);
+    describeProse(io, "instructions", assignment.instructions);
     io.value("hints", assignment.hints);
     describeMayChange(io, assignment.mayChange);
     io.value("results", assignment.results);
@@ -243,7 +253,7 @@ void describeCourse(Io& io, Course& course)
 {
     describeTitleAndId(io, course.title, course.id);
     io.value("edition", course.edition, 1);
-    io.value("about", course.about);
+    describeProse(io, "about", course.about);
     describeCourseCluster(io, course);
     io.value("practice", course.practice);
     describeOptionalName(io, "account", course.account);

@@ -45,6 +45,24 @@ class CommandLineTest : public QObject
     Q_OBJECT
 
 private slots:
+    void checksAClassAgainstItsCourse()
+    {
+        const QString course = TEST_DATA "/formats/course-1.toml";
+        const QString own = "#SBATCH --account=math-250 --qos=math-250 --nodes=1 --gres=gpu:1 --time=";
+        const QString good = writeScript("good.sh", {own + "60", "hostname"});
+        const QString late = writeScript("late.sh", {own + "180", "hostname"});
+        VERIFY_EXIT(runCli({"check", "--course", course, good}), 0);
+        const CliResult words = runCli({"check", "--course", course, good, late, late});
+        VERIFY_EXIT(words, 1);
+        VERIFY_CONTAINS(words.out, "2 of 3 [course-limit] The course “Numerical Methods”, not the cluster,");
+        const CliResult json = runCli({"check", "--json", "--course", course, good, late});
+        QCOMPARE(json.out.count('\n'), 2);
+        QCOMPARE(json.objectWith("file", good)["verdict"], "fits");
+        QCOMPARE(json.objectWith("file", late)["verdict"], "blocked");
+        VERIFY_CONTAINS(json.err, "Blocked: 1.");
+        VERIFY_EXIT(runCli({"check", "--course", good, good}), 2);
+    }
+
     void everyVerbHasHelp()
     {
         VERIFY_CONTAINS(runCli({"--version"}).out, "batchwright-cli 0.");
