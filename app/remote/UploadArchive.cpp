@@ -32,8 +32,10 @@ UploadArchive::UploadArchive(QString folder, const UploadPlan& plan)
 UploadArchive::~UploadArchive()
 {
     // Or it would fill the rest of an unfinished file with zeros, in memory.
-    if (!m_closed)
+    if (!m_closed) {
         archive_write_fail(m_archive);
+        archive_write_close(m_archive);
+    }
     archive_write_free(m_archive);
 }
 

@@ -117,7 +117,9 @@ private slots:
     {
         QTest::addColumn<QByteArray>("text");
         QTest::addColumn<Trust>("trust");
-        const auto row = [](const char* name, QByteArray text, Trust trust) { QTest::newRow(name) << text << trust; };
+        const auto row = [](const char* name, const QByteArray& text, Trust trust) {
+            QTest::newRow(name) << text << trust;
+        };
         row("plain", "{name} {ed25519}", Trust::KnownHosts);
         row("hashed", "{name} {ed25519}\n", Trust::KnownHosts);
         row("tab and CRLF", "  a,{name}\t{ed25519}\r\n", Trust::KnownHosts);

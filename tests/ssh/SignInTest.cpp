@@ -72,6 +72,12 @@ QStringList strangeKeys(int count)
 
 } // namespace
 
+/// libssh 0.10 loses one small buffer each time that it lists the agent's keys again on the same session.
+extern "C" const char* __lsan_default_suppressions() // NOLINT: the sanitizer's name for it
+{
+    return "leak:ssh_buffer_new";
+}
+
 class SignInTest : public QObject
 {
     Q_OBJECT
