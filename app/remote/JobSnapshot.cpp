@@ -41,6 +41,8 @@ void measureProgress(const JobRecords& jobs, QHash<QString, FamilyProgress>& pro
 
 JobSnapshot::Events JobSnapshot::merge(const JobRecords& changes)
 {
+    if (changes.isEmpty())
+        return {};
     QHash<qint64, const JobRecord*> fresh;
     for (const JobRecord& job : changes)
         fresh.insert(job.key, &job);

@@ -110,6 +110,9 @@ bool JobTracker::isLinked() const
 void JobTracker::followLink()
 {
     if (isLinked()) {
+        // Each session then has a history of its own, whose keys mean nothing to the last one's.
+        if (m_link.info().historyFault)
+            m_background.start([this] { *m_snapshot = {}; });
         refresh();
         return;
     }

@@ -18,8 +18,8 @@ report() {
     local code= ended=
     [ ! -e "$receipt.exit" ] || read -r code ended <"$receipt.exit" || ended=
     echo "$(readlink "$receipt.claim") $code $ended"
-    cat "$receipt.out" 2>/dev/null
-    cat "$receipt.err" >&2 2>/dev/null
+    [ ! -s "$receipt.out" ] || cat "$receipt.out"
+    [ ! -s "$receipt.err" ] || cat "$receipt.err" >&2
 }
 )sh",
                 shellQuote(token));
@@ -72,15 +72,18 @@ QString sendingScript(const Submission& submission, const JobFolder& folder, con
     // "set -m" gives the submit command a process group of its own, which the end of the connection spares.
     return receiptFunctions(submission.token) + settings + R"sh(
 cd "$folder" || { report; exit; }
-if cat >"$file" && [ "$(wc -c <"$file")" -eq "$size" ] && claim "sent-$(date +%s)"; then
+trap 'rm -f "$file"; exit' HUP
+if cat >"$file" && [ "$(wc -c <"$file")" -eq "$size" ] && trap '' HUP PIPE && printf -v now '%(%s)T' -1 &&
+    claim "sent-$now"; then
     (
         set -m
         (
-            trap '' HUP PIPE
-            if [ "$chosen" = 0 ] || [ ! -e "$copy" ]; then cp "$file" "$file.new" && mv -f "$file.new" "$copy"; fi
+            if [ ! -e "$copy" ] || { [ "$chosen" = 0 ] && ! cmp -s "$file" "$copy"; }; then
+                ln -f "$file" "$copy" || cp "$file" "$copy"
+            fi
             [ "$stays" = 0 ] || chmod u+x "$file"
             (hand_over) >"$receipt.out" 2>"$receipt.err"
-            echo "$? $(date +%s)" >"$receipt.exit"
+            printf '%s %(%s)T\n' $? -1 >"$receipt.exit"
             [ "$stays" = 1 ] || rm -f "$file"
             [ $((RANDOM % 50)) != 0 ] || find "$receipts" ! -type d -mtime "+$days" -delete &
         ) &

@@ -143,7 +143,8 @@ private slots:
         QCOMPARE(m_site.idsNamed("void"), QStringList());
     }
 
-    /// BATCHWRIGHT_FAULTS sets the number of submissions, and BATCHWRIGHT_SEED the moments.
+    /// BATCHWRIGHT_FAULTS sets the number of submissions, and BATCHWRIGHT_SEED the moments. Many need a longer
+    /// QTEST_FUNCTION_TIMEOUT.
     void faultsAtRandomMoments()
     {
         const int rounds =

@@ -117,6 +117,7 @@ private slots:
         connect(&tracker, &JobTracker::submissionSettled, this,
                 [&](const Submission& each) { events << "settled " + each.name; });
         link.open(m_site.practice().cluster(), endpoint);
+        QTRY_VERIFY_WITH_TIMEOUT(!tracker.isStale(), livePatience);
         const Script script = scriptOf("tracked", {"--hold", "sleep 600"});
         const auto submission = submitOver(link, script);
         VERIFY_OK(submission);
@@ -246,7 +247,7 @@ private slots:
                       "flags=maint,ignore_jobs", "nodes=ALL"});
         const auto review = [&](const char* time) {
             return preflight(*session,
-                             {.script = scriptOf("review", {time, "true"}), .alternatives = {{"short"}, {"gpu"}}}, {})
+                             {.script = scriptOf("review", {time, "true"}), .alternatives = {{"short"}, {"gone"}}}, {})
                 .value();
         };
         const Preflight brief = review("--time=10");
@@ -255,7 +256,7 @@ private slots:
         const Preflight lengthy = review("--time=600");
         QCOMPARE(rulesOf(lengthy), QStringList{"maintenance"});
         QVERIFY(brief.dryRun.start.secsTo(lengthy.dryRun.start) > 2 * 3600);
-        QCOMPARE(lengthy.alternatives[0].kind, DryRun::Kind::Refused);
+        QCOMPARE(lengthy.alternatives[1].kind, DryRun::Kind::Refused);
         QVERIFY(!QFile::exists(lengthy.folder.path));
     }
 

@@ -34,6 +34,6 @@ private:
 /// A one-node, five-minute job with this name. Lines that start with "-" are directives.
 QString slurmScript(const QString& name, const QStringList& lines);
 
-constexpr int livePatience = 120000;
+constexpr int livePatience = 90000;
 
 } // namespace bw::test
