@@ -245,8 +245,7 @@ void Workspace::connectTo(const QString& siteId)
                   Tr::tr("There is no definition of %1 any more. Add the cluster again to connect to it.", siteId)};
     } else if (cluster->id != siteId) {
         connectToPractice(target, *cluster);
-    } else if (const auto endpoint =
-                   endpointFor(*cluster, m_settings.address(siteId), m_document.request().gpus.any())) {
+    } else if (const auto endpoint = endpointOf(*cluster)) {
         target.link.open(*cluster, *endpoint);
     } else {
         target.failure = endpoint.error();
@@ -275,10 +274,31 @@ void Workspace::disconnectFrom(const QString& siteId)
     emit siteChanged();
 }
 
+Result<ssh::Endpoint> Workspace::endpointOf(const Cluster& cluster) const
+{
+    // The name on a student's laptop is seldom their name on the cluster, so it is not tried.
+    const Address address = m_settings.address(cluster.id);
+    if (address.user.isEmpty())
+        return fail(Error::Kind::Connection, Tr::tr("Type your user name for %1 on the Connect step.", cluster.name));
+    return endpointFor(cluster, address, m_document.request().gpus.any());
+}
+
+ssh::Hop Workspace::loginHost() const
+{
+    const Cluster& cluster = m_document.cluster();
+    const Login& login = cluster.loginFor(m_document.request().gpus.any());
+    const Address address = m_settings.address(cluster.id);
+    return {.host = address.host.isEmpty() ? login.host : address.host,
+            .port = address.port.value_or(login.port),
+            .user = address.user,
+            .published = login.keys,
+            .voucher = cluster.voucher};
+}
+
 Result<ssh::Endpoint> Workspace::endpoint() const
 {
     if (!practises())
-        return endpointFor(m_document.cluster(), m_settings.address(siteId()), m_document.request().gpus.any());
+        return endpointOf(m_document.cluster());
     if (!isConnected())
         return badInput(Tr::tr("Start the practice cluster first: it gets a new address each time."));
     return m_practice.endpoint();

@@ -62,6 +62,8 @@ public:
     /// Starts the practice copy if need be, and signs in. siteChanged() tells how it goes.
     void connectTo(const QString& siteId);
     void disconnectFrom(const QString& siteId);
+    /// The real cluster's login host for this job, with its published keys.
+    ssh::Hop loginHost() const;
     /// How the job's site is reached, once that is known.
     Result<ssh::Endpoint> endpoint() const;
 
@@ -81,6 +83,7 @@ signals:
     void jobWanted(const QString& siteId, const QString& jobId);
 
 private:
+    Result<ssh::Endpoint> endpointOf(const Cluster& cluster) const;
     void connectToPractice(Site& site, const Cluster& original);
 
     Catalogue m_catalogue;

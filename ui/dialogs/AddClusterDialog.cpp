@@ -70,7 +70,7 @@ AddClusterDialog::AddClusterDialog(QWidget* parent, Workspace& workspace)
     body()->addWidget(labelledForm({m_name}));
     body()->addStretch(1);
     m_name->parentWidget()->hide();
-    m_keep->hide();
+    m_keep->setEnabled(false);
     addDismissButton(Tr::tr("Cancel"));
     m_discover->setDefault(true);
     m_host->setFocus();
@@ -108,7 +108,7 @@ void AddClusterDialog::followLink(Link::State state)
     if (state == Link::State::Connecting)
         return m_notice->say(Tone::Waiting, Tr::tr("Connecting…"));
     if (state != Link::State::Connected) {
-        if (m_link->error() && m_keep->isHidden())
+        if (m_link->error() && !m_keep->isEnabled())
             m_notice->say(*m_link->error());
         return;
     }
@@ -133,7 +133,7 @@ void AddClusterDialog::offer(const Cluster& discovered)
     m_name->setText(discovered.name);
     m_name->parentWidget()->show();
     m_discover->hide();
-    m_keep->show();
+    m_keep->setEnabled(true);
     m_keep->setDefault(true);
 }
 

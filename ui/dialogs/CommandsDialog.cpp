@@ -23,7 +23,7 @@ void addCommand(QVBoxLayout* column, const ManualCommand& command)
     line->setReadOnly(true);
     line->setTabChangesFocus(true);
     line->setFont(fixedFont());
-    constexpr int charactersInRow = 80;
+    constexpr int charactersInRow = 60;
     line->setFixedHeight(line->fontMetrics().height() * std::min(5, int(command.line.size()) / charactersInRow + 1) +
                          14);
     QPushButton* copy =

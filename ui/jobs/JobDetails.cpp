@@ -62,7 +62,7 @@ QWidget* JobDetails::makeSummary()
     auto* meters = new QHBoxLayout;
     meters->setSpacing(14);
     for (Meter*& meter : m_meters) {
-        meter = new Meter;
+        meter = new Meter(2);
         meters->addWidget(meter, 1);
     }
     static_cast<Card*>(m_usage)->body()->addLayout(meters);

@@ -11,7 +11,7 @@ constexpr int barHeight = 10;
 
 } // namespace
 
-Meter::Meter()
+Meter::Meter(int textLines) : m_textLines(textLines)
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
@@ -24,12 +24,13 @@ void Meter::setReading(const QString& label, std::optional<double> fraction, con
     m_text = text;
     m_parts = parts <= mostParts ? parts : 0;
     setAccessibleName(label + ": " + text);
+    setToolTip(plainToolTip(text));
     update();
 }
 
 QSize Meter::sizeHint() const
 {
-    return {120, 2 * fontMetrics().height() + barHeight + 8};
+    return {120, (1 + m_textLines) * fontMetrics().height() + barHeight + 8};
 }
 
 void Meter::paintEvent(QPaintEvent* /*event*/)
@@ -40,8 +41,8 @@ void Meter::paintEvent(QPaintEvent* /*event*/)
     painter.drawText(QRect(0, 0, width(), lineHeight), Qt::AlignLeft, m_label);
     const bool isOver = m_fraction > 1.0;
     painter.setPen(isOver ? toneColour(Tone::Error, palette()) : mutedColour(palette()));
-    painter.drawText(rect(), Qt::AlignLeft | Qt::AlignBottom,
-                     fontMetrics().elidedText(m_text, Qt::ElideRight, width()));
+    painter.drawText(rect().adjusted(0, lineHeight + barHeight + 8, 0, 0), Qt::TextWordWrap,
+                     m_textLines > 1 ? m_text : fontMetrics().elidedText(m_text, Qt::ElideRight, width()));
 
     constexpr double gap = 4;
     const int parts = std::max(1, m_parts);

@@ -10,7 +10,7 @@ class Meter : public QWidget
     Q_OBJECT
 
 public:
-    Meter();
+    explicit Meter(int textLines = 1);
 
     void setReading(const QString& label, std::optional<double> fraction, const QString& text, int parts = 0);
     QSize sizeHint() const override;
@@ -19,6 +19,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    int m_textLines;
     QString m_label;
     QString m_text;
     std::optional<double> m_fraction;

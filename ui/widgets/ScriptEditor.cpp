@@ -49,7 +49,7 @@ ScriptEditor::ScriptEditor() : m_margin(new Margin(this)), m_highlighter(new Scr
     setFont(fixedFont());
     setUndoRedoEnabled(false);
     setTabChangesFocus(true);
-    setLineWrapMode(NoWrap);
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     setMouseTracking(true);
     connect(this, &QPlainTextEdit::textChanged, this, &ScriptEditor::takeEdit);
     connect(this, &QPlainTextEdit::blockCountChanged, this, &ScriptEditor::fitMargin);
@@ -108,6 +108,13 @@ void ScriptEditor::setMarkedLine(std::optional<int> line)
         markLines();
 }
 
+void ScriptEditor::setFirstLine(int line)
+{
+    m_firstLine = line;
+    fitMargin();
+    m_margin->update();
+}
+
 void ScriptEditor::goToLine(int line)
 {
     setTextCursor(QTextCursor(document()->findBlockByNumber(line)));
@@ -162,7 +169,7 @@ bool ScriptEditor::canInsertFromMimeData(const QMimeData* source) const
 
 void ScriptEditor::fitMargin()
 {
-    const int digits = std::max(2, int(QString::number(blockCount()).size()));
+    const int digits = std::max(2, int(QString::number(blockCount() + m_firstLine).size()));
     const int width = fontMetrics().height() + fontMetrics().horizontalAdvance('9') * digits + 10;
     if (viewportMargins().left() != width)
         setViewportMargins(width, 0, 0, 0);
@@ -180,7 +187,8 @@ void ScriptEditor::paintMargin()
         const int top = qRound(blockBoundingGeometry(block).translated(contentOffset()).top());
         if (top > m_margin->height())
             break;
-        painter.drawText(0, top, m_margin->width() - 5, side, Qt::AlignRight, QString::number(block.blockNumber() + 1));
+        painter.drawText(0, top, m_margin->width() - 5, side, Qt::AlignRight,
+                         QString::number(block.blockNumber() + m_firstLine + 1));
         if (const auto found = m_severities.constFind(block.blockNumber()); found != m_severities.constEnd())
             toneIcon(toneOf(*found), palette()).paint(&painter, 3, top, side, side);
     }

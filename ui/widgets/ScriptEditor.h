@@ -18,6 +18,8 @@ public:
     void setScriptText(const QString& text);
     void setFindings(const Findings& findings);
     void setMarkedLine(std::optional<int> line);
+    /// For an editor that shows only the end of a script: where its numbering starts.
+    void setFirstLine(int line);
     void goToLine(int line);
 
 signals:
@@ -46,6 +48,7 @@ private:
     QString m_text;
     QMap<int, Severity> m_severities;
     std::optional<int> m_markedLine;
+    int m_firstLine = 0;
     bool m_following = false;
 };
 

@@ -17,7 +17,7 @@ namespace {
 class MutedLabel : public QLabel
 {
 public:
-    using QLabel::QLabel;
+    MutedLabel() { setForegroundRole(QPalette::WindowText); }
 
 protected:
     bool event(QEvent* event) override
@@ -30,6 +30,14 @@ protected:
         }
         return QLabel::event(event);
     }
+};
+
+/// Some styles leave a long text no room at its sides.
+class RoomyButton : public QPushButton
+{
+public:
+    explicit RoomyButton(const QString& text) : QPushButton(text) { setAutoDefault(false); }
+    QSize sizeHint() const override { return QPushButton::sizeHint() + QSize(14, 2); }
 };
 
 QLabel* asPlainText(QLabel* label, const QString& text)
@@ -158,17 +166,14 @@ QLabel* headingLabel(const QString& text, double factor)
 
 QPushButton* plainButton(const QString& text)
 {
-    auto* button = named(new QPushButton(QString(text).replace('&', "&&")), text);
-    button->setAutoDefault(false);
-    return button;
+    return named(new RoomyButton(QString(text).replace('&', "&&")), text);
 }
 
 QPushButton* actionButton(const QString& text, const QString& objectName, const QObject* context,
                           const std::function<void()>& action)
 {
-    auto* button = new QPushButton(text);
+    auto* button = new RoomyButton(text);
     button->setObjectName(objectName);
-    button->setAutoDefault(false);
     QObject::connect(button, &QPushButton::clicked, context, action);
     return button;
 }

@@ -77,6 +77,7 @@ void ClusterPage::choose(const QString& id)
         return m_carried->clear();
     m_carried->say(Tone::Note, Tr::tr("The job was carried over to %1.\n• %2", cluster().name, notes.join("\n• ")));
     m_carried->addButton(Tr::tr("Undo"), [this] { document().undo(); });
+    reveal(m_carried);
 }
 
 void ClusterPage::refresh()

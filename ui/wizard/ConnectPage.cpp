@@ -24,11 +24,8 @@ ConnectPage::ConnectPage(Workspace& workspace)
       m_connect(actionButton({}, "connect", this, [this] { toggleConnection(); })),
       m_test(actionButton(Tr::tr("Test Connection"), "testConnection", this,
                           [this] { this->workspace().connectTo(this->workspace().siteId()); })),
-      m_hostKeys(actionButton(
-          Tr::tr("Host Keys…"), "hostKeys", this,
-          [this] {
-              (new HostKeysDialog(this, this->workspace().endpoint().value_or(ssh::Endpoint()).target))->open();
-          })),
+      m_hostKeys(actionButton(Tr::tr("Host Keys…"), "hostKeys", this,
+                              [this] { (new HostKeysDialog(this, this->workspace().loginHost()))->open(); })),
       m_progress(named(new QProgressBar, Tr::tr("Starting the practice cluster"))), m_status(new ConnectionStatus),
       m_offers(new Notice)
 {
@@ -157,9 +154,7 @@ void ConnectPage::refresh()
                        : practises ? Tr::tr("Start Practice Cluster")
                                    : Tr::tr("Connect"));
     m_progress->setVisible(practises && workspace().practice().state() == PracticeCluster::State::Starting);
-    m_status->present(workspace().findSite(id),
-                      practises ? std::nullopt
-                                : std::optional(workspace().endpoint().value_or(ssh::Endpoint()).target));
+    m_status->present(workspace().findSite(id), practises ? std::nullopt : std::optional(workspace().loginHost()));
 
     const QString offerFor = connected && !practises ? id : QString();
     if (std::exchange(m_offeredFor, offerFor) == offerFor)

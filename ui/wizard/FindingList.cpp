@@ -56,6 +56,12 @@ void FindingList::rebuild(const QList<Fix>& fixes)
                             [this, i] { m_document.applyRepair(m_findings[i].repair.value_or(Repair())); })
                 ->setObjectName("repair");
         } else if (finding.severity == Severity::Error && !std::exchange(fixesPlaced, true)) {
+            if (m_extras == Extras::Links && !fixes.isEmpty()) {
+                QStringList lines{finding.message};
+                for (const Fix& fix : fixes)
+                    lines << Tr::tr("• %1. %2", fix.label, fix.description);
+                notice->say(Tone::Error, lines.join('\n'));
+            }
             for (int k = 0; k < fixes.size(); ++k) {
                 QPushButton* button = notice->addButton(
                     fixes[k].label, [this, k] { m_document.setScript(Script(m_document.fixes().at(k).script)); });

@@ -14,6 +14,7 @@ class FindingList : public QWidget
     Q_OBJECT
 
 public:
+    /// With links, each finding also leads to its place, and fixes are spelt out.
     enum class Extras : quint8 { None, Links };
 
     explicit FindingList(JobDocument& document, Extras extras = Extras::None);

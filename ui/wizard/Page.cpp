@@ -246,7 +246,14 @@ void Page::focusField(Field field)
     for (QRadioButton* choice : target->findChildren<QRadioButton*>())
         target = choice->isChecked() ? choice : target;
     target->setFocus();
-    findChild<QScrollArea*>()->ensureWidgetVisible(row->widget);
+    reveal(target);
+}
+
+void Page::reveal(QWidget* widget)
+{
+    // Layouts settle from the inside out, one event at a time.
+    constexpr std::chrono::milliseconds settled(30);
+    QTimer::singleShot(settled, widget, [this, widget] { findChild<QScrollArea*>()->ensureWidgetVisible(widget); });
 }
 
 void Page::focusFirst()

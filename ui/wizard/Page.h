@@ -40,6 +40,8 @@ protected:
     const JobRequest& request() const { return document().request(); }
     const Cluster& cluster() const { return document().cluster(); }
 
+    /// Scrolls to a widget that has just appeared or changed.
+    void reveal(QWidget* widget);
     void setHeading(const QString& title, const QString& subtitle);
     QVBoxLayout* column() const { return m_column; }
     QVBoxLayout* addCard(const QString& title = {});

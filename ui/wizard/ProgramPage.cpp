@@ -265,9 +265,10 @@ void ProgramPage::refresh()
     m_choices->setVisible(document().state().locked.isEmpty());
     m_removeTemplate->setVisible(isUsers);
     // A trailing empty line is the user's next command, not yet in the script.
-    if (const QString body = bodyText(document().script());
-        !m_commands->hasFocus() || body.trimmed() != m_commands->toPlainText().trimmed())
+    const QString body = bodyText(document().script());
+    if (!m_commands->hasFocus() || body.trimmed() != m_commands->toPlainText().trimmed())
         m_commands->setScriptText(body);
+    m_commands->setFirstLine(document().script().lineCount() - int(body.count('\n')) - (body.isEmpty() ? 0 : 1));
     const int firstCommand = headerEnd(document().script());
     m_findings->showFindings(
         [&](const Finding& finding) {

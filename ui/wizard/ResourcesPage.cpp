@@ -30,6 +30,20 @@ QList<Gpus> selectableModels(const Cluster& cluster)
     return models;
 }
 
+QStringList partitionsWith(const Gpus& model, const Cluster& cluster)
+{
+    const auto hasModel = [&](int group) {
+        return std::ranges::any_of(cluster.nodes[group].gpus, [&](const Gpus& each) {
+            return each.type == model.type && each.feature == model.feature;
+        });
+    };
+    QStringList names = usablePartitions(cluster);
+    names.removeIf([&](const QString& name) {
+        return std::ranges::none_of(groupsOf(*findNamed(cluster.partitions, name), cluster), hasModel);
+    });
+    return names;
+}
+
 QLineEdit* shortEdit(const QString& hint)
 {
     auto* edit = new QLineEdit;
@@ -71,7 +85,7 @@ ResourcesPage::ResourcesPage(Workspace& workspace)
     addMemoryRow(card);
     addTimeRow(card);
     addNodesRow(card);
-    m_tasksRow = addCountField(card, Field::Tasks, &JobRequest::tasks)->parentWidget();
+    addCountField(card, Field::Tasks, &JobRequest::tasks);
     addCountField(card, Field::TasksPerNode, &JobRequest::tasksPerNode);
     column()->addWidget(m_diagram);
 
@@ -259,6 +273,10 @@ void ResourcesPage::refreshModels()
     for (const Gpus& model : models) {
         choices << withFit({model.type + model.feature, model.label()}, withGpuModel(request(), cluster(), &model),
                            cluster());
+        const QStringList places = partitionsWith(model, cluster());
+        if (const auto route = routeOf(request(), cluster());
+            route && choices.last().tone == Tone::Error && !places.contains(route->partition.name))
+            choices.last().status = Tr::tr("Not in %1. It is in %2.", route->place(), allOf(places));
         if (request().gpus.type().isEmpty()
                 ? request().constraint.split('&').contains(model.feature) && !model.feature.isEmpty()
                 : model.answersTo(request().gpus.type()))

@@ -28,7 +28,7 @@ private:
 
     QWidget* m_gpuRow = nullptr;
     ChoiceList* m_models;
-    QWidget* m_tasksRow = nullptr;
+
     QWidget* m_featuresRow = nullptr;
     NodeDiagram* m_diagram;
 };

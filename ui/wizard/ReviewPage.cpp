@@ -17,7 +17,7 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
-#include <QScrollArea>
+
 #include <QVBoxLayout>
 
 namespace bw {
@@ -89,7 +89,7 @@ ReviewPage::ReviewPage(Workspace& workspace, Submitter& submitter)
             m_outcome->say(Tone::Waiting,
                            Tr::tr("Submitting the job to %1.", this->workspace().siteName(this->workspace().siteId())));
             m_outcome->addButton(Tr::tr("Cancel"), [this] { m_submitter.cancel(); });
-            findChild<QScrollArea*>()->ensureVisible(0, 0);
+            reveal(m_outcome);
         }
         m_progress->setValue(qRound(fraction.value_or(0) * 100));
         m_progress->setFormat(text);
@@ -133,7 +133,9 @@ void ReviewPage::addSummary()
     addSummaryRow(
         card, Tr::tr("Cluster"),
         [this] {
-            const ssh::Hop login = workspace().endpoint().value_or(ssh::Endpoint()).target;
+            const ssh::Hop login = workspace().loginHost();
+            if (!workspace().practises() && login.user.isEmpty())
+                return Tr::tr("%1, at %2. Your user name is not set yet.", cluster().name, login.host);
             return workspace().practises() ? Tr::tr("A practice copy of %1, on this computer", cluster().name)
                                            : Tr::tr("%1, as %2@%3", cluster().name, login.user, login.host);
         },
@@ -274,6 +276,7 @@ void ReviewPage::showAnswer(const Preflight& answer)
 void ReviewPage::showFailure(const Error& error, bool mayForce)
 {
     m_outcome->say(error);
+    reveal(m_outcome);
     if (error.kind == Error::Kind::Unverified || error.kind == Error::Kind::Connection)
         m_outcome->addButton(Tr::tr("Go to Connect"), [this] { emit connectStepWanted(); });
     if (error.kind == Error::Kind::OutcomeUnknown)

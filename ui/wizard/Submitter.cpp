@@ -149,10 +149,12 @@ void Submitter::finish(const Result<Submitted>& result, const QStringList& notic
         return;
     }
     const Submission& job = result->submission;
+    const QString home = m_workspace.site(m_siteId).link.info().home;
     const QString message =
         result->earlier
             ? Tr::tr("This script had already reached the cluster, as job %1. No second job was made.", job.jobId)
-            : Tr::tr("Submitted as job %1, in %2.", job.jobId, job.runFolder);
+            : Tr::tr("Submitted as job %1, in %2.", job.jobId,
+                     job.runFolder.startsWith(home + '/') ? '~' + job.runFolder.mid(home.size()) : job.runFolder);
     emit succeeded(job, (QStringList{message} + notices).join('\n'));
     emit m_workspace.submitted(job);
 }
