@@ -51,7 +51,7 @@ SideBar::SideBar()
     : m_entries(new QVBoxLayout), m_group(new QButtonGroup(this)), m_connection(new Notice(Notice::Look::Bare))
 {
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-    setMinimumWidth(fontMetrics().averageCharWidth() * 26);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 20);
     m_connection->setObjectName("connectionLine");
     m_connection->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_entries->setSpacing(1);

@@ -17,7 +17,7 @@ using test::WindowDriver;
 namespace {
 
 constexpr QStringView colleague = u"#!/bin/bash\n#SBATCH -p h100   # the fast ones\n#SBATCH -c8 --signal=USR1\n#SBATCH "
-                                  u"--tim 2:00:00\n#SBATCH -G 1\n\necho 'a\u00a0b'\n";
+                                  u"--time 2:00:00\n#SBATCH -G 1\n\necho 'a\u00a0b'\n";
 
 } // namespace
 

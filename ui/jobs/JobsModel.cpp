@@ -83,19 +83,20 @@ void JobsModel::arrange()
 // Rows come and go at the end and the rest change in place, which keeps the scroll position and costs the view little.
 void JobsModel::take(JobRows table, int trackedRow)
 {
-    const int before = rowCount();
-    const int after = int(table.rows.size());
-    if (after > before)
-        beginInsertRows({}, before, after - 1);
-    else if (after < before)
-        beginRemoveRows({}, after, before - 1);
-    std::swap(m_table, table);
-    if (after > before)
-        endInsertRows();
-    else if (after < before)
+    const int count = int(table.rows.size());
+    if (count < m_rowCount) {
+        beginRemoveRows({}, count, m_rowCount - 1);
+        m_rowCount = count;
         endRemoveRows();
-    if (after > 0)
-        emit dataChanged(index(0, 0), index(after - 1, jobColumnCount - 1));
+    }
+    std::swap(m_table, table);
+    if (m_rowCount > 0)
+        emit dataChanged(index(0, 0), index(m_rowCount - 1, jobColumnCount - 1));
+    if (count > m_rowCount) {
+        beginInsertRows({}, m_rowCount, count - 1);
+        m_rowCount = count;
+        endInsertRows();
+    }
     // Freeing a long history takes time too.
     QThreadPool::globalInstance()->start([old = std::move(table)] {});
     emit arranged(trackedRow);

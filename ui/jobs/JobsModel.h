@@ -31,10 +31,7 @@ public:
     QString idAt(int row) const { return idOf(rowAt(row), m_table.records); }
     bool hasAnyJobs() const { return !m_table.records.isEmpty(); }
 
-    int rowCount(const QModelIndex& parent = {}) const override
-    {
-        return parent.isValid() ? 0 : int(m_table.rows.size());
-    }
+    int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : m_rowCount; }
     int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : jobColumnCount; }
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
@@ -54,6 +51,8 @@ private:
     JobRecords m_records;
     JobSelection m_selection;
     JobRows m_table;
+    /// As views have been told.
+    int m_rowCount = 0;
     QString m_trackedId;
     QString m_partitionTitle;
     bool m_stale = false;

@@ -32,6 +32,7 @@ Disclosure::Disclosure(const QString& title, QWidget* content) : m_toggle(new QT
     setTitle(title);
     m_toggle->setObjectName("more");
     m_toggle->setCheckable(true);
+    m_toggle->setMinimumWidth(1);
     m_toggle->setAutoRaise(true);
     m_toggle->setFocusPolicy(Qt::StrongFocus);
     m_toggle->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

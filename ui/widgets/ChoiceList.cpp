@@ -8,7 +8,6 @@
 #include <QLabel>
 #include <QPainter>
 #include <QRadioButton>
-#include <QStyleOptionButton>
 
 namespace bw {
 namespace {
@@ -20,8 +19,6 @@ public:
         : m_title(headingLabel({}, 1)), m_facts(mutedLabel()), m_about(mutedLabel()),
           m_status(new Notice(Notice::Look::Bare))
     {
-        m_title->setWordWrap(false);
-        m_title->setMinimumWidth(0);
         m_facts->setAlignment(Qt::AlignRight | Qt::AlignTop);
         auto* top = new QHBoxLayout;
         top->setSpacing(12);
@@ -46,6 +43,9 @@ public:
         setAccessibleDescription(QStringList{choice.facts, choice.about, choice.status}.join(' ').trimmed());
         m_title->setText(choice.title);
         m_facts->setText(choice.facts);
+        // Whichever has the rest of the line wraps in it.
+        m_facts->setVisible(!choice.facts.isEmpty());
+        m_title->setWordWrap(choice.facts.isEmpty());
         m_about->setText(choice.about);
         m_about->setVisible(!choice.about.isEmpty());
         m_status->say(choice.tone.value_or(Tone::Note), choice.status);
@@ -68,11 +68,15 @@ protected:
         const double inset = hasFocus() ? 1 : 0.5;
         painter.drawRoundedRect(QRectF(rect()).adjusted(inset, inset, -inset, -inset), 7, 7);
 
-        QStyleOptionButton option;
-        initStyleOption(&option);
-        const int side = style()->pixelMetric(QStyle::PM_ExclusiveIndicatorWidth);
-        option.rect = QRect(12, m_title->geometry().center().y() - side / 2 + 1, side, side);
-        style()->drawPrimitive(QStyle::PE_IndicatorRadioButton, &option, &painter, this);
+        // Drawn here, as some styles' own indicator vanishes on a dark card.
+        const QPointF centre(19, m_title->y() + m_title->fontMetrics().height() / 2.0 + 0.5);
+        painter.setPen(QPen(isChecked() ? accent : mutedColour(palette()), 1.3));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(centre, 6.5, 6.5);
+        if (isChecked()) {
+            painter.setBrush(accent);
+            painter.drawEllipse(centre, 3, 3);
+        }
     }
 
 private:

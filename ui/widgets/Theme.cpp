@@ -143,7 +143,7 @@ QFont scaledFont(QFont font, double factor, QFont::Weight weight)
 QFont fixedFont()
 {
     QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF());
+    font.setPointSizeF(QFontInfo(QApplication::font()).pointSizeF() * 0.92);
     return font;
 }
 

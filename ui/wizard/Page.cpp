@@ -70,7 +70,7 @@ QWidget* Page::addRow(QVBoxLayout* parent, const QString& label, const QList<QWi
             .controls = controls,
             .disclosure = m_disclosures.value(parent),
             .follow = follow};
-    row.label->setFixedWidth(fontMetrics().averageCharWidth() * 18);
+    row.label->setFixedWidth(fontMetrics().averageCharWidth() * 15);
     row.label->setBuddy(controls.first());
     auto* line = new QHBoxLayout;
     line->setSpacing(8);
@@ -159,7 +159,7 @@ QSpinBox* Page::countBox(const QString& zeroText)
     auto* box = new QSpinBox;
     box->setRange(0, 9999999);
     box->setSpecialValueText(zeroText);
-    box->setFixedWidth(box->fontMetrics().averageCharWidth() * 16);
+    box->setFixedWidth(box->fontMetrics().averageCharWidth() * 12);
     return box;
 }
 

@@ -48,7 +48,7 @@ QLineEdit* shortEdit(const QString& hint)
 {
     auto* edit = new QLineEdit;
     edit->setPlaceholderText(hint);
-    edit->setFixedWidth(edit->fontMetrics().averageCharWidth() * 16);
+    edit->setFixedWidth(edit->fontMetrics().averageCharWidth() * 12);
     edit->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     return edit;
 }

@@ -32,7 +32,7 @@ ScriptPane::ScriptPane(JobDocument& document)
     notes->addWidget(m_explanation);
     notes->addStretch(1);
     QWidget* notesArea = scrolling(notes);
-    notesArea->setFixedHeight(fontMetrics().height() * 8);
+    notesArea->setFixedHeight(fontMetrics().height() * 7);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(8, 18, 16, 8);

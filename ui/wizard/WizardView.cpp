@@ -77,7 +77,7 @@ WizardView::WizardView(Workspace& workspace)
     bar->addWidget(m_verdict, 1, Qt::AlignVCenter);
     m_fold->setFlat(true);
     for (QPushButton* button : {m_fold, m_back, m_next, m_finish}) {
-        button->setMinimumSize(fontMetrics().averageCharWidth() * 15, fontMetrics().height() + 14);
+        button->setMinimumSize(fontMetrics().averageCharWidth() * 13, fontMetrics().height() + 14);
         bar->addWidget(button);
     }
     m_verdict->setObjectName("verdictLine");
