@@ -84,7 +84,7 @@ signals:
 
 private:
     Result<ssh::Endpoint> endpointOf(const Cluster& cluster) const;
-    void connectToPractice(Site& site, const Cluster& original);
+    void connectToPractice(Site& target, const Cluster& original);
 
     Catalogue m_catalogue;
     Settings m_settings;

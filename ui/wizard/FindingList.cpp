@@ -41,8 +41,8 @@ void FindingList::rebuild(const QList<Fix>& fixes)
 {
     clearLayout(m_layout);
     bool fixesPlaced = false;
-    for (int i = 0; i < m_findings.size(); ++i) {
-        const Finding& finding = m_findings[i];
+    for (const Finding& finding : std::as_const(m_findings)) {
+        const int i = m_layout->count();
         auto* notice = new Notice;
         notice->setObjectName("finding:" + finding.rule);
         m_layout->addWidget(notice);
