@@ -68,7 +68,8 @@ void findTypography(const Script& script, int line, Findings& findings)
     static const QRegularExpression plainlyQuoted(R"("[^"]*"|'[^']*')");
     const qsizetype commentStart = text.indexOf(comment, text.indexOf('#') + 1);
     const QString active = text.left(commentStart);
-    for (const QChar c : QString(active).remove(plainlyQuoted)) {
+    const QString unquoted = QString(active).remove(plainlyQuoted);
+    for (const QChar c : unquoted) {
         if (c.unicode() < 128 || withPlainCharacters(c) == c)
             continue;
         findings.append(
