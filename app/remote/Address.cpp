@@ -3,6 +3,7 @@
 #include "Tr.h"
 #include "Words.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace bw {
@@ -14,7 +15,7 @@ QString localUserName()
         if (!qEnvironmentVariableIsEmpty(name))
             return qEnvironmentVariable(name);
     }
-    return {};
+    return QFileInfo(QDir::homePath()).owner();
 }
 
 ssh::Hop hopTo(const Login& login, const Cluster& cluster, const Address& address)
