@@ -166,7 +166,7 @@ std::optional<Fix> withLargerGpu(const Rerun& rerun, const Cluster& cluster)
 {
     const auto had = rerun.gpuMemory();
     QList<Gpus> models = cluster.gpuModels();
-    std::ranges::stable_sort(models, {}, &Gpus::memory);
+    std::ranges::sort(models, {}, [](const Gpus& model) { return std::tie(model.memory, model.type, model.feature); });
     for (const Gpus& model : std::as_const(models)) {
         if (!had || !rerun.request().gpus.any() || model.memory <= had ||
             (model.type.isEmpty() && model.feature.isEmpty()))

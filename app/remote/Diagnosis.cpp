@@ -73,14 +73,13 @@ QStringList logLines(QString log)
 
 QRegularExpressionMatch lastMatch(const QStringList& lines, const QRegularExpression& pattern, QString& quote)
 {
-    for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-        if (auto match = pattern.match(*line); match.hasMatch()) {
-            constexpr qsizetype longestQuote = 400;
-            quote = line->trimmed().left(longestQuote);
-            return match;
-        }
-    }
-    return {};
+    const auto line =
+        std::find_if(lines.rbegin(), lines.rend(), [&](const QString& each) { return each.contains(pattern); });
+    if (line == lines.rend())
+        return {};
+    constexpr qsizetype longestQuote = 400;
+    quote = line->trimmed().left(longestQuote);
+    return pattern.match(*line);
 }
 
 QString missingText(Cause cause, const QString& name)

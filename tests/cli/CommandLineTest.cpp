@@ -10,6 +10,7 @@ using namespace bw::test;
 namespace {
 
 constexpr const char* small = TEST_DATA "/small.toml";
+constexpr const char* smallLsf = TEST_DATA "/small-lsf.toml";
 
 QString fitting()
 {
@@ -182,6 +183,20 @@ private slots:
         VERIFY_EXIT(runCli({"jobs", "--give-up", "nothing"}), 1);
     }
 
+    void aJumpHostHasItsOwnFingerprint()
+    {
+        const Sshd gate;
+        const Sshd server;
+        gate.authorize(server.userKey());
+        const auto jobsTrusting = [&](const PublishedKey& key) {
+            return runCli(QStringList{"jobs", "--cluster", smallLsf, "--jump", fill("127.0.0.1:%1", gate.port()),
+                                      "--fingerprint", "127.0.0.1=" + key.sha256} +
+                          optionsFor(server.hop()));
+        };
+        VERIFY_EXIT(jobsTrusting(server.hostKey()), 3);
+        VERIFY_CONTAINS(jobsTrusting(gate.hostKey()).err, "You are signed in");
+    }
+
     void asksOnlyAtATerminalAndHidesSecrets()
     {
         const Sshd server;
@@ -194,7 +209,7 @@ private slots:
         VERIFY_CONTAINS(unasked.err, "assphrase");
 
         const QString shown =
-            converse(QStringList{"jobs", "--cluster", TEST_DATA "/small-lsf.toml"} + optionsFor(hop).mid(0, 8),
+            converse(QStringList{"jobs", "--cluster", smallLsf} + optionsFor(hop).mid(0, 8),
                      {{"trust this key", hop.published[0].sha256.toUtf8()}, {"assphrase", "open sesame"}});
         VERIFY_CONTAINS(shown, "LSF's command bsub is not there");
         QVERIFY(!shown.contains("sesame"));

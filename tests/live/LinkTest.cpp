@@ -32,7 +32,7 @@ auto resultOf(Link& link, Task task)
 {
     std::optional<std::invoke_result_t<Task, Session&, const CancelToken&>> result;
     QObject context;
-    link.run(&context, task, [&](auto value) { result = std::move(value); });
+    link.run(&context, std::move(task), [&](auto value) { result = std::move(value); });
     std::ignore = QTest::qWaitFor([&] { return result.has_value(); }, livePatience);
     return result.value();
 }
@@ -190,14 +190,14 @@ private slots:
         const auto submission = submitOver(link, startFromTemplate(*notebook, m_site.practice().cluster()).value());
         VERIFY_OK(submission);
         const QString id = submission->jobId;
-        Result<QUrl> url = badInput({});
+
         const auto open = [&](Session& session, const CancelToken& cancel) {
             return openNotebook(session, id, cancel);
         };
-        QTRY_VERIFY2_WITH_TIMEOUT((url = resultOf(link, open)).has_value(),
-                                  qUtf8Printable(m_site.run({"logs", id}).out), livePatience);
-        QCOMPARE(resultOf(link, open).value(), *url);
-        QUrl api = *url;
+        QTRY_VERIFY2_WITH_TIMEOUT(resultOf(link, open).has_value(), qUtf8Printable(m_site.run({"logs", id}).out),
+                                  livePatience);
+        QUrl api = resultOf(link, open).value();
+        QCOMPARE(resultOf(link, open).value(), api);
         api.setPath("/api/contents");
         QCOMPARE(httpStatus(api), 200);
         QCOMPARE(httpStatus(api.adjusted(QUrl::RemoveQuery)), 403);
