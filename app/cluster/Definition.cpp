@@ -79,6 +79,7 @@ void describeLimits(Io& io, Limits& limits)
     describeAmounts(io, "per_job_minutes", limits.perJobMinutes);
     io.value("max_submitted_jobs", limits.submittedJobs);
     io.value("unmodelled_limits", limits.unmodelled);
+    io.value("budgets", limits.budgets);
 }
 
 template <typename Io>

@@ -71,6 +71,8 @@ struct Limits {
     Limit<int> submittedJobs;
     /// Limits that exist but that the checker does not model.
     QStringList unmodelled;
+    /// Allowances that all jobs draw on over time. They say nothing of whether one job fits.
+    QStringList budgets;
 
     bool operator==(const Limits&) const = default;
 };

@@ -14,6 +14,9 @@ constexpr qint64 mostErrorOutput = mebibyte;
 /// Starts a marker. The shell makes it from an escape, so a trace of the command's text is never taken for one.
 constexpr char recordSeparator = '\036';
 
+/// People who cannot change their login shell end .bash_profile with "exec zsh". Only bash has shopt.
+constexpr const char* backToBash = "shopt >/dev/null 2>&1 || exec bash -s";
+
 /// Undoes what start-up files may have switched on.
 constexpr const char* plainShell = "{ set +aeuvxC +o pipefail +o posix; trap - DEBUG ERR; } 2>/dev/null";
 
@@ -47,7 +50,7 @@ QByteArray Exchange::shellText(Place place) const
     const QString script = shellQuote(m_command.script);
     // The braces keep a text that was cut short from running. Blank lines satisfy a start-up file that reads a line.
     if (place == Place::LoginShell)
-        return fill("\n\n\n{ %1; eval %2 </dev/null; %1; %3; }\n", mark, script, plainShell).toUtf8();
+        return fill("\n\n\n%4\n{ %1; eval %2 </dev/null; %1; %3; }\n", mark, script, plainShell, backToBash).toUtf8();
 
     // The command runs in the background, so that the shell is free to notice a closed channel and leave. Until it
     // does, the server counts its session against MaxSessions.

@@ -123,7 +123,7 @@ private slots:
         QVERIFY(limits.time == Duration::fromHours(48) && limits.submittedJobs == 20);
         QVERIFY(limits.shared ==
                 (Amounts{.cpus = 500, .memory = Memory::fromGigabytes(1536), .gpusOfType = {{"a100", 4}}}));
-        QCOMPARE(limits.unmodelled, QStringList{"GrpTRESMins billing=9000"});
+        QCOMPARE(limits.budgets, QStringList{"GrpTRESMins billing=9000"});
     }
 
     void readsGpus_data()

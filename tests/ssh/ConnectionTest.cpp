@@ -70,6 +70,7 @@ private slots:
         QTest::newRow("bash") << "/bin/bash" << QByteArray();
         QTest::newRow("tcsh") << "/usr/bin/tcsh" << QByteArray();
         QTest::newRow("zsh") << "/usr/bin/zsh" << QByteArray();
+        QTest::newRow("hands over to zsh") << "/bin/bash" << QByteArray("exec /usr/bin/zsh -l");
         QTest::newRow("strict and traced") << "/bin/bash" << QByteArray("set -euvxC -o pipefail");
         QTest::newRow("asks for Enter") << "/bin/bash" << QByteArray("read -r -p 'Press Enter' reply");
         QTest::newRow("redefines things")

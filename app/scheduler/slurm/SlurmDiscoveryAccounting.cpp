@@ -56,7 +56,7 @@ void tightenByGroupLimits(Limits& limits, Amounts& together, const Record& row)
     }
     for (const char* column : {"GrpTRESMins", "GrpTRESRunMins", "GrpWall", "MaxTRESRunMinsPU", "MaxTRESRunMinsPA"}) {
         if (!row[column].isEmpty())
-            limits.unmodelled << column + (' ' + row[column]);
+            limits.budgets << column + (' ' + row[column]);
     }
 }
 
