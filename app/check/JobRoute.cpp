@@ -182,4 +182,33 @@ void checkAccess(const JobRequest& request, const JobRoute& route, Judgement& ju
         });
 }
 
+void reportUncheckedLimits(const JobRoute& route, Judgement& judgement)
+{
+    if (!judgement.explains())
+        return;
+    const auto report = [&](const QString& owner, const Limits& limits, Field field) {
+        if (!limits.unmodelled.isEmpty())
+            judgement.add(Severity::Doubt, "limit-unknown", field, [&] {
+                return Tr::tr("%1 also limits %2, which Batchwright does not model.", owner, allOf(limits.unmodelled));
+            });
+        if (!limits.budgets.isEmpty())
+            judgement.add(Severity::Note, "budget", field, [&] {
+                return Tr::tr("%1 has a budget (%2). Once it is used up, jobs wait or are refused.", owner,
+                              allOf(limits.budgets));
+            });
+    };
+    const Qos* partitionsQos = findNamed(route.cluster.qos, route.partition.qos);
+    for (const Qos* qos : {route.qos, partitionsQos == route.qos ? nullptr : partitionsQos}) {
+        if (qos)
+            report(Tr::tr("QOS %1", qos->name), qos->limits, Field::Qos);
+    }
+    if (route.account)
+        report(Tr::tr("Account %1", route.account->name), route.account->limits, Field::Account);
+    if (route.cluster.gaps.limits)
+        judgement.add(Severity::Doubt, "limit-unknown", Field::Qos, [&] {
+            return Tr::tr("%1 does not show its limits for users and accounts, so they cannot be checked.",
+                          route.cluster.name);
+        });
+}
+
 } // namespace bw

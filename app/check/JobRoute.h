@@ -30,5 +30,7 @@ std::optional<JobRoute> routeOf(const JobRequest& request, const Cluster& cluste
 
 /// Whether the partition admits this user, QOS and account.
 void checkAccess(const JobRequest& request, const JobRoute& route, Judgement& judgement);
+/// Says which limits on this route the verdict leaves out.
+void reportUncheckedLimits(const JobRoute& route, Judgement& judgement);
 
 } // namespace bw

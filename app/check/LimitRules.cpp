@@ -63,6 +63,20 @@ auto boundOf(const JobRoute& route, Outlook outlook, Pick pick)
     return bound;
 }
 
+/// One user's limit. The account's is a GrpTRES, which yields to a QOS's shared limit but not to its limit for each
+/// user.
+template <typename Pick>
+auto userBoundOf(const JobRoute& route, Outlook outlook, Pick pick)
+{
+    const JobRoute anyAccount{route.cluster, route.partition, route.qos, nullptr};
+    auto bound = boundOf(anyAccount, outlook, [&](const Limits& limits) { return pick(limits.perUser); });
+    using Owner = typename decltype(bound)::Owner;
+    if (route.account &&
+        boundOf(anyAccount, outlook, [&](const Limits& limits) { return pick(limits.shared); }).limit.isUnlimited())
+        bound = tighter(bound, {pick(route.account->limits.perUser), Owner::Account, &route.account->name}, outlook);
+    return tighter(bound, {pick(route.cluster.perUser), Owner::Cluster, &route.cluster.name}, outlook);
+}
+
 template <typename T>
 const char* ruleFor(const Bound<T>& bound, const char* usual)
 {
@@ -137,8 +151,7 @@ void checkResource(const Resource<T>& resource, const Allocation& size, const Jo
     check(boundIn(&Limits::perNode), onNode, [&](const QString& owner, const QString& most) {
         return Tr::tr("%1 allows %2 on each node; this job needs %3.", owner, most, onNode);
     });
-    const Bound<T> everywhere{resource.limitIn(route.cluster.perUser), Bound<T>::Owner::Cluster, &route.cluster.name};
-    check(tighter(boundIn(&Limits::perUser), everywhere, outlook), resource.total,
+    check(userBoundOf(route, outlook, std::cref(resource.limitIn)), resource.total,
           [&](const QString& owner, const QString& most) {
               return Tr::tr("%1 allows each user %2 at once; %3.", owner, most, howItAddsUp(resource, size));
           });
@@ -268,8 +281,9 @@ Bound<Duration> timeBound(const JobRoute& route, Outlook outlook)
 
 int mostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook)
 {
-    int most = partitionsMostNodes(request, route, outlook);
-    for (const auto amounts : {&Limits::perJob, &Limits::perUser, &Limits::shared})
+    int most = std::min(partitionsMostNodes(request, route, outlook),
+                        userBoundOf(route, outlook, std::mem_fn(&Amounts::nodes)).limit.at(outlook));
+    for (const auto amounts : {&Limits::perJob, &Limits::shared})
         most = std::min(most, boundOf(route, outlook, [&](const Limits& limits) {
                                   return (limits.*amounts).nodes;
                               }).limit.at(outlook));
@@ -382,18 +396,7 @@ void checkSize(const JobRequest& request, const Allocation& size, const JobRoute
 {
     checkPartitionSize(request, size, route, judgement);
     checkAmounts(request, size, route, judgement);
-    for (const Qos* qos : {route.qos, findNamed(route.cluster.qos, route.partition.qos)}) {
-        if (qos && !qos->limits.unmodelled.isEmpty())
-            judgement.add(Severity::Doubt, "limit-unknown", Field::Qos, [&] {
-                return Tr::tr("QOS %1 also limits %2, which Batchwright does not model.", qos->name,
-                              allOf(qos->limits.unmodelled));
-            });
-    }
-    if (route.cluster.gaps.limits)
-        judgement.add(Severity::Doubt, "limit-unknown", Field::Qos, [&] {
-            return Tr::tr("%1 does not show its limits for users and accounts, so they cannot be checked.",
-                          route.cluster.name);
-        });
+    reportUncheckedLimits(route, judgement);
 }
 
 void checkArray(const JobRequest& request, const JobRoute& route, Judgement& judgement)

@@ -1,6 +1,7 @@
 #include "check/Search.h"
 
 #include "Words.h"
+#include "check/Advice.h"
 #include "check/Choices.h"
 #include "check/Cutter.h"
 #include "check/LimitRules.h"
@@ -20,8 +21,8 @@ std::optional<JobRequest> spreadOver(JobRequest request, int nodes)
                           : request.tasksPerNode ? dividedUp(tasks, *request.tasksPerNode)
                                                  : 1;
     const qint64 gpus = request.gpus.countPerNode() * before;
-    if (nodes == before || gpus % nodes != 0 || request.gpus.perNode.size() > 1 || !request.nodeList.isEmpty() ||
-        (request.tasksPerNode && tasks > before && tasks % nodes != 0))
+    if ((nodes == before && request.tasksPerNode <= tasks) || gpus % nodes != 0 || request.gpus.perNode.size() > 1 ||
+        !request.nodeList.isEmpty() || (request.tasksPerNode && tasks > before && tasks % nodes != 0))
         return {};
     request.nodes = NodeRange{nodes, nodes};
     if (gpus > 0)
@@ -56,15 +57,12 @@ public:
 
     QList<Alternative> run()
     {
-        // Another route that would make the job grow is a last resort.
         QList<JobRequest> all = routes();
-        const auto growing = std::stable_partition(all.begin() + 1, all.end(), [&](const JobRequest& each) {
-            const auto route = routeOf(each, m_cluster);
-            return !route || raisedToMinimum(each, *route) == each;
-        });
-        tryRoutes({all.begin(), growing});
+        const auto lastResorts = std::stable_partition(all.begin() + 1, all.end(),
+                                                       [&](const JobRequest& each) { return !isLastResort(each); });
+        tryRoutes({all.begin(), lastResorts});
         if (m_found.isEmpty())
-            tryRoutes({growing, all.end()});
+            tryRoutes({lastResorts, all.end()});
         // A small cut is still worse than any move, and a move is worth about a twentieth of a resource.
         std::ranges::stable_sort(m_found, {}, [](const Alternative& each) {
             return std::pair(each.loss > 0, each.loss + each.distance / 20);
@@ -73,6 +71,14 @@ public:
     }
 
 private:
+    /// A route that would make the job grow, or that takes an overlong job only because its own limit is not known.
+    bool isLastResort(const JobRequest& request) const
+    {
+        const auto route = routeOf(request, m_cluster);
+        return route && (raisedToMinimum(request, *route) != request ||
+                         (route->partition.maxTime.isUnknown() && isFaulty(Field::Time, "time-limit")));
+    }
+
     void tryRoutes(const QList<JobRequest>& candidates)
     {
         QList<JobRequest> unfit;
@@ -200,6 +206,7 @@ private:
         const Limit<Duration> usual = route->defaults().time;
         Judgement untimed(m_outlook, Judgement::Detail::VerdictOnly);
         checkTime(request, *route, untimed);
+        checkSiteErrors(request, *route, untimed);
         if (!request.time && (isFaulty(Field::Time) || untimed.isBlocked()))
             request.time = std::min(longest, usual.hasNumber() ? usual.low() : timeWhenRequired);
         if (request.gpus.perTask && !request.gpus.total && !request.tasks && !request.tasksPerNode)

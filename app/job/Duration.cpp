@@ -65,7 +65,7 @@ std::optional<Duration> Duration::fromTyped(const QString& text)
     static const QRegularExpression term(R"(\G\s*([0-9]{1,6}(?:[.,][0-9]{1,2})?)(?![0-9])\s*([a-z]*)(?:,? and |, )?)");
     double total = 0;
     qsizetype end = 0;
-    qint64 unit = 3600;
+    qint64 unit = 0;
     for (const auto& match : term.globalMatch(typed)) {
         // A number without a unit counts in the next smaller one: "2h30".
         const qint64 smaller = unit == secondsPerDay ? 3600 : unit / 60;

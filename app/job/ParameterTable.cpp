@@ -38,13 +38,20 @@ Result<QList<QStringList>> splitCells(const QString& text, QChar separator)
             cell = printable(cell).trimmed();
     }
     rows.removeIf([](const QStringList& row) { return row.join(QString()).isEmpty(); });
+    // A selection in a spreadsheet often takes in empty columns at its right.
+    const auto endsEmpty = [](const QStringList& row) { return row.last().isEmpty(); };
+    while (!rows.isEmpty() && std::ranges::all_of(rows, endsEmpty)) {
+        for (QStringList& row : rows)
+            row.removeLast();
+    }
     return rows;
 }
 
 } // namespace
 
-Result<ParameterTable> ParameterTable::parse(const QString& text)
+Result<ParameterTable> ParameterTable::parse(const QString& pasted)
 {
+    const QString text = Script::fromText(pasted).text().remove(QChar::ByteOrderMark);
     const QString heading = text.trimmed().section('\n', 0, 0);
     const QChar separator = heading.contains('\t') ? '\t' : heading.contains(';') ? ';' : ',';
     auto rows = splitCells(text, separator);

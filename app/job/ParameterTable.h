@@ -13,7 +13,7 @@ struct ParameterTable {
     QList<QStringList> rows;
 
     /// Cells are separated by tabs, semicolons or commas: whichever the first row holds.
-    static Result<ParameterTable> parse(const QString& text);
+    static Result<ParameterTable> parse(const QString& pasted);
     /// Writes, or replaces, the lines that set each column's variable from the row that `indexVariable` names.
     /// Rows count from 1.
     void writeTo(Script& script, const QString& indexVariable) const;

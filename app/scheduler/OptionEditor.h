@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/Field.h"
+#include "job/Finding.h"
 #include "job/Script.h"
 
 #include <functional>
@@ -31,6 +31,14 @@ struct Occurrence {
     Span word;
     /// Unset when there is no value, or when quotes join it to the option's name.
     std::optional<Span> valueSpan;
+};
+
+/// A script's directives, split into options.
+struct Scan {
+    QList<Occurrence> options;
+    QList<int> directiveLines;
+    /// What the scheduler's parser would refuse, and what is lost in splitting.
+    Findings findings;
 };
 
 struct Setting {

@@ -34,6 +34,28 @@ QString describeCharacter(QChar c)
     return Tr::tr("the curly quote %1, which is read as part of the text", QString(c));
 }
 
+void findTypographyOnLine(const Script& script, int line, Findings& findings)
+{
+    const QString& text = script.line(line);
+    if (std::ranges::all_of(text, [](QChar c) { return c.unicode() < 128; }))
+        return;
+    static const QRegularExpression comment(R"((?:"[^"]*"|'[^']*')(*SKIP)(*FAIL)|[ \t]#)");
+    static const QRegularExpression plainlyQuoted(R"("[^"]*"|'[^']*')");
+    const qsizetype commentStart = text.indexOf(comment, text.indexOf('#') + 1);
+    const QString active = text.left(commentStart);
+    const QString unquoted = QString(active).remove(plainlyQuoted);
+    for (const QChar c : unquoted) {
+        if (c.unicode() < 128 || withPlainCharacters(c) == c)
+            continue;
+        findings.append(
+            {Severity::Warning, "typographic-character", Field::Script,
+             Tr::tr("This line holds %1; web pages and word processors put these in.", describeCharacter(c)), line,
+             replacingLine(Tr::tr("Use plain characters"), line,
+                           withPlainCharacters(active) + text.mid(active.size()))});
+        return;
+    }
+}
+
 bool isCause(const Finding& finding)
 {
     static const QStringList causes{"typographic-character", "placeholder", "shell-syntax", "short-option-equals",
@@ -59,32 +81,18 @@ bool isDisabling(const Repair& repair)
                                [](const LineEdit& edit) { return edit.inserted.value(0).startsWith("##"); });
 }
 
-void findTypography(const Script& script, int line, Findings& findings)
+void findTypography(const Script& script, const Scan& scan, Findings& findings)
 {
-    const QString& text = script.line(line);
-    if (std::ranges::all_of(text, [](QChar c) { return c.unicode() < 128; }))
-        return;
-    static const QRegularExpression comment(R"([ \t]#)");
-    static const QRegularExpression plainlyQuoted(R"("[^"]*"|'[^']*')");
-    const qsizetype commentStart = text.indexOf(comment, text.indexOf('#') + 1);
-    const QString active = text.left(commentStart);
-    const QString unquoted = QString(active).remove(plainlyQuoted);
-    for (const QChar c : unquoted) {
-        if (c.unicode() < 128 || withPlainCharacters(c) == c)
-            continue;
-        findings.append(
-            {Severity::Warning, "typographic-character", Field::Script,
-             Tr::tr("This line holds %1; web pages and word processors put these in.", describeCharacter(c)), line,
-             replacingLine(Tr::tr("Use plain characters"), line,
-                           withPlainCharacters(active) + text.mid(active.size()))});
-        return;
+    for (const int line : scan.directiveLines) {
+        if (findings.size() < mostFindings)
+            findTypographyOnLine(script, line, findings);
     }
 }
 
 void findPlaceholder(const Script& script, const Occurrence& occurrence, Findings& findings)
 {
     static const QRegularExpression placeholder(
-        R"(<[\w .@-]{1,60}>|\{\{.{0,60}\}\}|(?<!\$)\{[A-Za-z_]\w{0,60}\}|\b(?:FIXME|TODO|CHANGE_?ME|[Xx]{3,})\b|\b(?i:your[_.-]?(?:e-?mail|account|project|user|name|partition|netid))|\bYOUR_)");
+        R"(<[\w .@-]{1,60}>|\A<[\w.@-]{1,60}\z|\{\{.{0,60}\}\}|(?<!\$)\{[A-Za-z_]\w{0,60}\}|\b(?:FIXME|TODO|CHANGE_?ME|[Xx]{3,})\b|\b(?i:your[_.-]?(?:e-?mail|account|project|user|name|partition|netid))|\bYOUR_)");
     if (!occurrence.value.contains(placeholder))
         return;
     const int line = occurrence.word.line;

@@ -16,7 +16,7 @@ Repair disablingLine(const Script& script, int line);
 bool isDisabling(const Repair& repair);
 
 // Slips that are the same in every scheduler's directives.
-void findTypography(const Script& script, int line, Findings& findings);
+void findTypography(const Script& script, const Scan& scan, Findings& findings);
 void findPlaceholder(const Script& script, const Occurrence& occurrence, Findings& findings);
 void findShellSyntax(const Script& script, const Occurrence& occurrence, const Vocabulary& words, Findings& findings);
 void findMissingShebang(const Script& script, Severity severity, Findings& findings);

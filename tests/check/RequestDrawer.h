@@ -65,6 +65,8 @@ private:
             add("partition", partition.name + (chance(10) ? ',' + pick(m_cluster.partitions).name : QString()));
         const std::vector<int> groups = groupsOf(partition, m_cluster);
         m_node = chance(4) ? pick(m_cluster.nodes) : m_cluster.nodes[pick(QList<int>(groups.begin(), groups.end()))];
+        if (!m_node.cpus.hasNumber())
+            m_node.cpus = 64;
         if (const QStringList qos = usableQos(m_cluster, nullptr); !qos.isEmpty() && chance(45))
             add("qos", pick(qos));
         if (m_cluster.accounts.size() > 1 && chance(20))

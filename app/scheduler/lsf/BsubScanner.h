@@ -8,12 +8,6 @@ namespace bw::bsub {
 /// Where the options start, if the line is a directive. LSF allows blanks before and after the "#".
 std::optional<int> directiveStart(const QString& line);
 
-struct Scan {
-    QList<Occurrence> options;
-    QList<int> directiveLines;
-    Findings findings;
-};
-
 /// Reads directives anywhere in the script, as bsub does.
 Scan scanDirectives(const Script& script);
 

@@ -53,17 +53,18 @@ void editSection(OptionEditor& editor, Field field, const QString& name,
         return content.isEmpty() ? QString() : name + '[' + content + ']';
     };
     const QList<Occurrence> all = editor.occurrences({"-R"});
-    for (auto each = all.rbegin(); each != all.rend(); ++each) {
-        const auto match = section.match(each->value);
-        const bool isPartOfName = match.hasCaptured(2) && match.capturedEnd() < each->value.size() &&
-                                  !each->value[match.capturedEnd()].isSpace();
+    for (qsizetype i = all.size() - 1; i >= 0; --i) {
+        const Occurrence& each = all[i];
+        const auto match = section.match(each.value);
+        const bool isPartOfName = match.hasCaptured(2) && match.capturedEnd() < each.value.size() &&
+                                  !each.value[match.capturedEnd()].isSpace();
         if (!match.hasMatch() || isPartOfName)
             continue;
         const QString value =
-            QString(each->value)
+            QString(each.value)
                 .replace(match.capturedStart(), match.capturedLength(), spelled(edit(match.captured(1))))
                 .simplified();
-        return value.isEmpty() ? editor.remove(*each) : editor.setValue(*each, value);
+        return value.isEmpty() ? editor.remove(each) : editor.setValue(each, value);
     }
     const QString added = spelled(edit({}));
     if (added.isEmpty())
@@ -181,7 +182,7 @@ void writeLsfField(OptionEditor& editor, Field field, const JobRequest& request,
     }
 }
 
-void findLsfSlips(const Script& script, const bsub::Scan& scan, Reading& reading)
+void findLsfSlips(const Script& script, const Scan& scan, Reading& reading)
 {
     static const QRegularExpression lookalike(R"(^#([A-Za-z]{4})(\s+-[A-Za-z].*))");
     Findings& findings = reading.findings;
@@ -244,14 +245,11 @@ bool LsfDialect::supports(Field field) const
 
 Reading LsfDialect::read(const Script& script, const Cluster& cluster) const
 {
-    const bsub::Scan scan = bsub::scanDirectives(script);
+    const Scan scan = bsub::scanDirectives(script);
     Reading reading;
     Findings& findings = reading.findings;
     findMissingShebang(script, Severity::Warning, findings);
-    for (const int line : scan.directiveLines) {
-        if (findings.size() < mostFindings)
-            findTypography(script, line, findings);
-    }
+    findTypography(script, scan, findings);
     for (const Occurrence& each : scan.options) {
         if (findings.size() >= mostFindings)
             break;
@@ -273,9 +271,13 @@ void LsfDialect::write(Script& script, const JobRequest& wanted, const Cluster& 
     const JobRequest target = inSlots(wanted);
     OptionEditor editor(script, {"#BSUB", ' ', [](const Script& text) { return bsub::scanDirectives(text).options; },
                                  bsub::quoteValue});
+    // Putting a request in slots changes some fields by itself, which is no reason to rewrite them.
+    const JobRequest unchanged = inSlots(present);
     for (int i = 0; i < fieldCount; ++i) {
-        if (wanted != present && target.differsIn(Field(i), present))
-            writeLsfField(editor, Field(i), target, cluster);
+        const auto field = Field(i);
+        if (target.differsIn(field, present) &&
+            (wanted.differsIn(field, present) || target.differsIn(field, unchanged)))
+            writeLsfField(editor, field, target, cluster);
     }
 }
 

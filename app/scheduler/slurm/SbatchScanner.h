@@ -18,13 +18,6 @@ struct SplitLine {
 /// The words of one directive, as sbatch splits them.
 SplitLine splitDirective(const QString& text, int line);
 
-struct Scan {
-    QList<Occurrence> options;
-    QList<int> directiveLines;
-    /// What getopt would refuse, and what is lost in splitting.
-    Findings findings;
-};
-
 /// All directives above the first command form one argument list, which is read as getopt reads it.
 /// In a heterogeneous job, only the first component is read.
 Scan scanDirectives(const Script& script);

@@ -45,7 +45,7 @@ void applyScanned(const QList<Occurrence>& options, Reading& reading)
 
 bool sbatchAccepts(const QString& directive)
 {
-    const sbatch::Scan scan = sbatch::scanDirectives(Script::fromText(directive));
+    const Scan scan = sbatch::scanDirectives(Script::fromText(directive));
     Reading reading{{}, {}, scan.findings};
     applyScanned(scan.options, reading);
     return verdictOf(reading.findings) == Verdict::Fits;
@@ -178,16 +178,13 @@ const Vocabulary& SlurmDialect::vocabulary() const
 
 Reading SlurmDialect::read(const Script& script, const Cluster& cluster) const
 {
-    const sbatch::Scan scan = sbatch::scanDirectives(script);
+    const Scan scan = sbatch::scanDirectives(script);
     Reading reading;
     Findings& findings = reading.findings;
     findMissingShebang(script, Severity::Error, findings);
     if (std::ranges::none_of(scan.options, [](const Occurrence& each) { return each.option == "--ignore-pbs"; }))
         sbatch::readForeignDirectives(script, reading);
-    for (const int line : scan.directiveLines) {
-        if (findings.size() < mostFindings)
-            findTypography(script, line, findings);
-    }
+    findTypography(script, scan, findings);
     for (const Occurrence& each : scan.options) {
         if (findings.size() >= mostFindings)
             break;

@@ -27,11 +27,6 @@ struct Tally {
     QString table = "options\toutcome\tdry run\tSlurm's words\n";
 };
 
-int setting(const char* name, int usual)
-{
-    return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : usual;
-}
-
 void tryFix(const Script& script, const Cluster& cluster, const LocalSlurm& slurm, Tally& tally)
 {
     const QList<Fix> fixes = findFixes(script, cluster);

@@ -11,6 +11,12 @@
 
 namespace bw::test {
 
+/// A number from the environment, which makes a long run of a short test.
+inline int setting(const char* name, int usual)
+{
+    return qEnvironmentVariableIsSet(name) ? qEnvironmentVariableIntValue(name) : usual;
+}
+
 /// Slurm's own commands, run on this computer against one practice cluster. Any thread may use it.
 class LocalSlurm
 {

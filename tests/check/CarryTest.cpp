@@ -1,0 +1,124 @@
+#include "check/Carry.h"
+#include "check/Templates.h"
+#include "cluster/Catalogue.h"
+#include "support/TestMain.h"
+
+using namespace bw;
+
+class CarryTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void carriesBetweenSlurmClusters()
+    {
+        const CarriedJob job =
+            carry("#!/bin/bash\n#SBATCH -p gpu-xl # big\n#SBATCH -q long\n#SBATCH --gres=gpu:volta:4\n"
+                  "#SBATCH -t 5-0\n#SBATCH -x ixl01\n#batchwright cluster=izar\n\n"
+                  "module load gcc/11.3.0 python/3.10.4\nrun\n",
+                  "izar", "ibex");
+        QCOMPARE(job.script.text(), "#!/bin/bash\n#SBATCH -p batch # big\n#SBATCH --gres=gpu:v100:4\n#SBATCH -t 5-0\n"
+                                    "#batchwright cluster=ibex\n\nmodule load python/3.11.0\nrun\n");
+        for (const char* lost : {"QOS long", "ixl01", "partition batch", "python/3.11.0"})
+            VERIFY_CONTAINS(job.notes.join('\n'), lost);
+    }
+
+    void carriesFromSlurmToLsf()
+    {
+        const CarriedJob job =
+            carry("#!/bin/bash\n#SBATCH -J sweep -N 1 -c 8\n#SBATCH --gres=gpu:a100:2\n#SBATCH --mem=64G\n"
+                  "#SBATCH -t 10-0\n#SBATCH -a 0-9%2\n#SBATCH -o %x-%A_%a.out\n#SBATCH --requeue\n\n"
+                  "srun train --seed $SLURM_ARRAY_TASK_ID --id ${SLURM_JOB_ID}\n",
+                  "ibex", "engr");
+        QCOMPARE(job.script.text(),
+                 "#!/bin/bash\n#BSUB -J \"sweep[1-10]%2\"\n#BSUB -q gpu-compute-long\n#BSUB -n 8\n"
+                 "#BSUB -R \"span[hosts=1] rusage[mem=64GB]\"\n#BSUB -gpu num=2:gmodel=NVIDIAA100_SXM4_80GB\n"
+                 "#BSUB -M 64GB\n#BSUB -W 240:00\n#BSUB -o sweep-%J_%I.out\n##SBATCH --requeue\n\n"
+                 "export TASK_INDEX=$((LSB_JOBINDEX - 1))\nsrun train --seed $TASK_INDEX --id ${LSB_JOBID}\n");
+        for (const char* lost : {"--requeue", "from 1", "srun"})
+            VERIFY_CONTAINS(job.notes.join('\n'), lost);
+    }
+
+    void carriesFromLsfToSlurm()
+    {
+        const CarriedJob job = carry("#!/bin/bash\n#BSUB -q gpu-compute -J \"a[1-4]\"\n#BSUB -n 8 -W 2:00\n"
+                                     "#BSUB -R \"span[hosts=1] rusage[mem=32]\"\n#BSUB -gpu num=1:gmodel=NVIDIAA40\n"
+                                     "#BSUB -o %J.%I.out\n#BSUB -G lab\n\nrun $LSB_JOBINDEX -j $LSB_DJOB_NUMPROC\n",
+                                     "engr", "izar");
+        QCOMPARE(
+            job.script.text(),
+            "#!/bin/bash\n#SBATCH --job-name=a\n#SBATCH --partition=gpu\n#SBATCH --nodes=1\n#SBATCH --cpus-per-task=8\n"
+            "#SBATCH --gres=gpu:volta:1\n#SBATCH --mem=32G\n#SBATCH --time=02:00:00\n#SBATCH --array=1-4\n"
+            "#SBATCH --output=%A.%a.out\n##BSUB -G lab\n\nrun $SLURM_ARRAY_TASK_ID -j $SLURM_CPUS_ON_NODE\n");
+        VERIFY_CONTAINS(job.notes.join('\n'), "V100 32 GB, in place of A40 48 GB");
+    }
+
+    void keepsTheSizeOfAJobThatDoesNotFit()
+    {
+        const CarriedJob job = carry("#!/bin/bash\n#SBATCH -t 60 -C turin -c 192\nrun\n", "ibex", "izar");
+        QCOMPARE(readScript(job.script, cluster("izar")).request.cpusPerTask.value_or(0), 192);
+        VERIFY_CONTAINS(job.notes.join('\n'), "turin");
+    }
+
+    void proposesTheClusterThatAScriptNames()
+    {
+        for (const auto& [lines, id] : {std::pair{"#SBATCH -p gpu-xl", "izar"},
+                                        {"#SBATCH -p gpu -q debug", "izar"},
+                                        {"#SBATCH -p h100 -q debug", "kuma"},
+                                        {"#SBATCH -C cascadelake", "ibex"},
+                                        {"#SBATCH --gres=gpu:a100:1", "ibex"},
+                                        {"#SBATCH -p gpu_a100", "mfcf"},
+                                        {"#SBATCH -p gpu -C gtx1080ti", "elsa"},
+                                        {"#BSUB -q normal", "engr"},
+                                        {"#SBATCH -p h100\n#batchwright cluster=elsa", "elsa"},
+                                        {"#SBATCH -t 5\n#batchwright cluster=../elsa.toml", ""},
+                                        {"#SBATCH -p elsewhere", ""}}) {
+            const Cluster* proposed =
+                proposeCluster(Script::fromText(QString("#!/bin/sh\n") + lines), m_catalogue.clusters());
+            QCOMPARE(proposed ? proposed->id : QString(), id);
+        }
+    }
+
+    void startsEveryTemplateOnEveryCluster()
+    {
+        QCOMPARE(loadTemplates().size(), 8);
+        for (const Cluster& each : m_catalogue.clusters()) {
+            const bool isLsf = each.scheduler == SchedulerKind::Lsf;
+            for (const JobTemplate& jobTemplate : loadTemplates()) {
+                const auto script = startFromTemplate(jobTemplate, each);
+                QCOMPARE(script.has_value(), !isLsf || jobTemplate.id != "mpi");
+                if (!script)
+                    continue;
+                const Report report = checkScript(*script, each);
+                const QString name = each.id + '\n' + script->text();
+                QVERIFY2(report.verdict() != Verdict::Blocked && report.reading.findings.isEmpty(), qPrintable(name));
+                QVERIFY2(report.reading.request.nodes && report.reading.request.time, qPrintable(name));
+                QVERIFY2(!name.contains("#template") && !name.contains(isLsf ? "SLURM" : "LSB_"), qPrintable(name));
+            }
+        }
+    }
+
+    void keepsAUsersOwnTemplates()
+    {
+        const Script script = Script::fromText("#!/bin/sh\r\nmine");
+        VERIFY_OK(saveUserTemplate("../My: job", script));
+        VERIFY_CONTAINS(saveUserTemplate("../My: job", {}).error().message, "already");
+        const JobTemplate saved = loadTemplates().last();
+        QCOMPARE(saved.title, "../My: job");
+        QCOMPARE(startFromTemplate(saved, cluster("izar"))->bytes(), script.bytes());
+        VERIFY_OK(removeUserTemplate(saved.id));
+        QCOMPARE(loadTemplates().size(), 8);
+    }
+
+private:
+    const Cluster& cluster(const QString& id) const { return *m_catalogue.find(id); }
+    CarriedJob carry(const QString& text, const QString& from, const QString& to) const
+    {
+        return carryJob(Script::fromText(text), cluster(from), cluster(to));
+    }
+
+    Catalogue m_catalogue;
+};
+
+BW_TEST_MAIN(CarryTest, QCoreApplication)
+#include "CarryTest.moc"
