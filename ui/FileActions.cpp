@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "cluster/Definition.h"
+#include "course/CourseFile.h"
 #include "dialogs/DefinitionDialogs.h"
 #include "dialogs/Prompts.h"
 
@@ -58,6 +59,10 @@ void FileActions::fillRecent(QMenu* menu)
 
 void FileActions::openFile(const QString& path)
 {
+    if (looksLikeCourse(path)) {
+        emit courseChosen(path);
+        return;
+    }
     if (path.endsWith(".toml", Qt::CaseInsensitive))
         return offerDefinition(m_window, m_workspace, loadDefinition(path));
     const auto script = Script::fromFile(path);

@@ -25,6 +25,7 @@ public:
 signals:
     void newJobStarted();
     void scriptOpened();
+    void courseChosen(const QString& path);
 
 private:
     void openScript(const Script& script, const QString& path);

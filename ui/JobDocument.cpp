@@ -1,10 +1,19 @@
 #include "JobDocument.h"
 
+#include "course/Starter.h"
 #include "remote/JobFolder.h"
 
 #include <QDir>
 
 namespace bw {
+
+void JobDocument::State::joinCourse(std::shared_ptr<const Course> joined, const Cluster& courseCluster)
+{
+    course = std::move(joined);
+    cluster = courseCluster;
+    clusterIsGuess = false;
+    locked = lockedFields(*course, assignmentOf(script, *course));
+}
 
 const QList<Fix>& JobDocument::fixes() const
 {
@@ -136,7 +145,8 @@ void JobDocument::restore(QList<Step>& from, QList<Step>& to)
 
 void JobDocument::rejudge()
 {
-    m_report = checkScript(script(), cluster());
+    m_report = m_state.course ? checkCourseScript(script(), *m_state.course, cluster(), QDateTime::currentDateTime())
+                              : checkScript(script(), cluster());
     m_fixes.reset();
     emit changed();
 }

@@ -2,6 +2,7 @@
 
 #include "check/Fixer.h"
 #include "check/Templates.h"
+#include "course/Course.h"
 #include "job/Annotations.h"
 
 #include <QObject>
@@ -29,6 +30,11 @@ public:
         QString approvedUpload;
         /// Fields that a course has fixed.
         QList<Field> locked;
+        /// The course whose rules the job follows, if any.
+        std::shared_ptr<const Course> course;
+
+        /// Moves the job to the course's cluster, and locks what the course and the script's assignment fix.
+        void joinCourse(std::shared_ptr<const Course> joined, const Cluster& courseCluster);
     };
 
     explicit JobDocument(QObject* parent = nullptr) : QObject(parent) {}

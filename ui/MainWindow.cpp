@@ -3,6 +3,8 @@
 #include "FileActions.h"
 #include "SideBar.h"
 #include "Tr.h"
+#include "course/AssignmentStrip.h"
+#include "course/CourseView.h"
 #include "dialogs/AddClusterDialog.h"
 #include "dialogs/CommandsDialog.h"
 #include "dialogs/DefinitionDialogs.h"
@@ -32,12 +34,13 @@ using WizardStep = WizardView::Step;
 
 // The side bar's entries after the wizard's steps.
 constexpr int jobsEntry = WizardView::stepCount;
+constexpr int coursesEntry = jobsEntry + 1;
 
 } // namespace
 
 MainWindow::MainWindow(const QString& file)
-    : m_workspace(file.isEmpty()), m_sideBar(new SideBar), m_views(new QStackedWidget),
-      m_wizard(new WizardView(m_workspace)), m_files(new FileActions(m_workspace, this))
+    : m_workspace(file.isEmpty()), m_sideBar(new SideBar), m_assignment(new AssignmentStrip(m_workspace.document())),
+      m_views(new QStackedWidget), m_wizard(new WizardView(m_workspace)), m_files(new FileActions(m_workspace, this))
 {
     setWindowIcon(themedIcon("batchwright", {}));
     setAcceptDrops(true);
@@ -46,7 +49,10 @@ MainWindow::MainWindow(const QString& file)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_sideBar);
-    layout->addWidget(m_views, 1);
+    auto* column = new QVBoxLayout;
+    column->addWidget(m_assignment);
+    column->addWidget(m_views, 1);
+    layout->addLayout(column, 1);
     m_views->addWidget(m_wizard);
     setCentralWidget(central);
     addMenus();
@@ -107,6 +113,11 @@ void MainWindow::addMenus()
     cluster->addSeparator();
     cluster->addAction(Tr::tr("Host &Keys…"), this, [this] { (new HostKeysDialog(this, {}))->open(); });
 
+    QMenu* course = menuBar()->addMenu(Tr::tr("Co&urse"));
+    course->addAction(Tr::tr("&Open a Course…"), this, [this] { showCourses()->askForFile(); });
+    course->addAction(Tr::tr("Open from an &Address…"), this, [this] { showCourses()->askForAddress(); });
+    course->addAction(Tr::tr("&Make a Course"), this, [this] { showCourses()->makeCourse(); });
+
     QMenu* help = menuBar()->addMenu(Tr::tr("&Help"));
     help->addAction(Tr::tr("&Manual"), QKeySequence(Qt::Key_F1), this, [this] { openManual(this); });
     help->addAction(Tr::tr("&Explain This Field"), QKeySequence(Qt::SHIFT | Qt::Key_F1), this, [this] {
@@ -132,6 +143,7 @@ void MainWindow::addViewMenu()
     }
     view->addSeparator();
     view->addAction(Tr::tr("&Jobs"), QKeySequence(Qt::CTRL | Qt::Key_J), this, [this] { activate(jobsEntry); });
+    view->addAction(Tr::tr("&Courses"), QKeySequence(Qt::CTRL | Qt::Key_L), this, [this] { activate(coursesEntry); });
     view->addSeparator();
     m_showScript = view->addAction(Tr::tr("Show the &Script"), QKeySequence(Qt::Key_F9));
     m_showScript->setCheckable(true);
@@ -152,6 +164,7 @@ void MainWindow::fillSideBar()
         m_sideBar->addEntry(step, "step:" + names[step]);
     m_sideBar->addHeading(Tr::tr("Your work"));
     m_sideBar->addEntry(jobsEntry, "view:jobs");
+    m_sideBar->addEntry(coursesEntry, "view:courses");
     connect(m_sideBar, &SideBar::activated, this, &MainWindow::activate);
 }
 
@@ -164,6 +177,12 @@ void MainWindow::followWorkspace()
     connect(&m_workspace, &Workspace::siteAdded, this, [this](Site& site) { answerWithDialogs(site.link, this); });
     connect(m_files, &FileActions::newJobStarted, this, [=] { goTo(WizardStep::Program); });
     connect(m_files, &FileActions::scriptOpened, this, [=] { goTo(WizardStep::Review); });
+    connect(m_files, &FileActions::courseChosen, this, [this](const QString& path) { showCourses()->openFile(path); });
+    connect(m_assignment, &AssignmentStrip::instructionsWanted, this,
+            [this](const QString& courseId, const QString& assignmentId) {
+                showCourses()->showAssignment(courseId, assignmentId);
+            });
+    connect(&m_workspace, &Workspace::connectWanted, this, [=] { goTo(WizardStep::Connect); });
     connect(&m_workspace, &Workspace::reviewWanted, this, [=] { goTo(WizardStep::Review); });
     connect(&m_workspace, &Workspace::wizardWanted, this, [this](Field field) {
         showView(m_wizard);
@@ -172,7 +191,7 @@ void MainWindow::followWorkspace()
     connect(&m_workspace, &Workspace::copyWanted, this,
             [=, this](const JobDocument::State& state, bool practises, bool review) {
                 m_files->afterKeepingChanges([=, this] {
-                    m_workspace.document().load(state);
+                    m_workspace.document().load(m_workspace.inItsCourse(state));
                     m_workspace.setPractises(practises);
                     goTo(review ? WizardStep::Review : WizardStep::Program);
                 });
@@ -196,8 +215,22 @@ JobsView* MainWindow::jobsView()
     return m_jobs;
 }
 
+CourseView* MainWindow::showCourses()
+{
+    if (!m_courses) {
+        m_courses = new CourseView(m_workspace);
+        m_views->addWidget(m_courses);
+    }
+    showView(m_courses);
+    return m_courses;
+}
+
 void MainWindow::activate(int entry)
 {
+    if (entry == coursesEntry) {
+        showCourses();
+        return;
+    }
     if (entry == jobsEntry)
         return showView(jobsView());
     showView(m_wizard);
@@ -216,6 +249,7 @@ void MainWindow::refreshFrame()
     const bool composes = m_views->currentWidget() == m_wizard;
     setWindowTitle(Tr::tr("%1[*] – Batchwright", document.fileName()));
     setWindowModified(document.isModified());
+    m_assignment->refresh(m_views->currentWidget() != m_courses);
     m_undo->setEnabled(composes && document.canUndo());
     m_redo->setEnabled(composes && document.canRedo());
     const QColor muted = mutedColour(palette());
@@ -234,7 +268,9 @@ void MainWindow::refreshFrame()
         m_sideBar->setEntry(index, m_wizard->titleOf(step), icon, state, m_wizard->hasStep(step));
     }
     m_sideBar->setEntry(jobsEntry, Tr::tr("Jobs"), themedIcon("jobs", muted));
-    m_sideBar->setCurrent(composes ? int(m_wizard->step()) : jobsEntry);
+    m_sideBar->setEntry(coursesEntry, Tr::tr("Courses"), themedIcon("course", muted));
+    const int otherView = m_views->currentWidget() == m_courses ? coursesEntry : jobsEntry;
+    m_sideBar->setCurrent(composes ? int(m_wizard->step()) : otherView);
 }
 
 void MainWindow::refreshConnection()

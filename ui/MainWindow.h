@@ -8,6 +8,8 @@ class QStackedWidget;
 
 namespace bw {
 
+class AssignmentStrip;
+class CourseView;
 class FileActions;
 class JobsView;
 class SideBar;
@@ -40,15 +42,18 @@ private:
     void activate(int entry);
     void showView(QWidget* view);
     JobsView* jobsView();
+    CourseView* showCourses();
     void refreshFrame();
     void refreshConnection();
 
     Workspace m_workspace;
     SideBar* m_sideBar;
+    AssignmentStrip* m_assignment;
     QStackedWidget* m_views;
     WizardView* m_wizard;
     /// Made when it is first shown.
     JobsView* m_jobs = nullptr;
+    CourseView* m_courses = nullptr;
     FileActions* m_files;
     QAction* m_undo = nullptr;
     QAction* m_redo = nullptr;

@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "check/Carry.h"
+#include "course/CourseCluster.h"
 
 namespace bw {
 namespace {
@@ -18,7 +19,7 @@ bool isPracticeId(const QString& siteId)
 Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
 {
     if (const auto draft = m_draft.recovered(m_catalogue)) {
-        m_document.load(*draft, true);
+        m_document.load(inItsCourse(*draft), true);
         m_resumedDraft = true;
     } else {
         const Cluster* last = m_catalogue.find(m_settings.lastCluster());
@@ -30,9 +31,12 @@ Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
     }
     m_announcedSite = siteId();
     connect(&m_document, &JobDocument::changed, this, [this] {
+        if (const Cluster& cluster = m_document.cluster(); cluster.course && !m_catalogue.find(cluster.id))
+            m_courseClusters[cluster.id] = cluster;
         if (std::exchange(m_announcedSite, siteId()) == siteId())
             return;
-        m_settings.setLastCluster(m_document.cluster().id);
+        if (m_catalogue.find(m_document.cluster().id))
+            m_settings.setLastCluster(m_document.cluster().id);
         emit siteChanged();
     });
     connect(this, &Workspace::submitted, this, [this](const Submission& job) { m_lastSubmitted = job.script; });
@@ -56,7 +60,11 @@ Workspace::~Workspace()
 bool Workspace::startJob(const JobTemplate& jobTemplate)
 {
     const Cluster* plain = m_catalogue.find(m_document.cluster().id);
-    const Cluster cluster = plain ? *plain : m_document.cluster();
+    const Cluster* last = m_catalogue.find(m_settings.lastCluster());
+    // A cluster that exists only for practice is left behind with its course.
+    const Cluster& fallback =
+        isOnlyForPractice() ? (last ? *last : m_catalogue.clusters().first()) : m_document.cluster();
+    const Cluster cluster = plain ? *plain : fallback;
     const auto script = startFromTemplate(jobTemplate, cluster);
     if (script)
         m_document.load({.script = *script, .cluster = cluster, .templateId = jobTemplate.id});
@@ -74,12 +82,29 @@ void Workspace::openScript(const Script& script, const QString& path)
         const auto same = std::ranges::find(clusters, scheduler.value_or(SchedulerKind::Slurm), &Cluster::scheduler);
         cluster = same == clusters.end() ? &clusters.first() : &*same;
     }
-    m_document.load({.script = script,
-                     .cluster = *cluster,
-                     .path = path,
-                     .fromElsewhere = true,
-                     .clusterIsGuess = Annotations::read(script).cluster != cluster->id},
+    m_document.load(inItsCourse({.script = script,
+                                 .cluster = *cluster,
+                                 .path = path,
+                                 .fromElsewhere = true,
+                                 .clusterIsGuess = Annotations::read(script).cluster != cluster->id}),
                     path.isEmpty());
+}
+
+JobDocument::State Workspace::inItsCourse(JobDocument::State job)
+{
+    const Annotations annotations = Annotations::read(job.script);
+    const QString id = annotations.assignment.section('/', 0, 0);
+    std::shared_ptr<const Course> course = m_document.state().course;
+    // The present one may be a rehearsal's, which is in no store.
+    if (!course || course->id != id) {
+        const Course* kept = id.isEmpty() ? nullptr : courses().find(id);
+        course = kept ? std::make_shared<Course>(*kept) : nullptr;
+    }
+    if (!course || (!annotations.cluster.isEmpty() && annotations.cluster != course->clusterId))
+        return job;
+    if (const auto cluster = clusterFor(*course, m_catalogue))
+        job.joinCourse(course, *cluster);
+    return job;
 }
 
 QStringList Workspace::chooseCluster(const QString& id)
@@ -109,8 +134,12 @@ QStringList Workspace::chooseCluster(const QString& id)
     } else if (!isAtHome) {
         const CarriedJob carried = carryJob(next.script, from, *target);
         next.script = carried.script;
-        next.locked.clear();
+
         notes = carried.notes;
+    }
+    if (from.id != id) {
+        next.locked.clear();
+        next.course.reset();
     }
     m_document.edit([&](JobDocument::State& state) { state = next; }, clusterRun.toString());
     return notes;
@@ -129,14 +158,20 @@ void Workspace::reloadClusters()
     emit clustersChanged();
 }
 
+bool Workspace::isOnlyForPractice() const
+{
+    return m_document.state().course && m_document.state().course->practice;
+}
+
 bool Workspace::practises() const
 {
-    return m_settings.practises() && m_document.cluster().scheduler == SchedulerKind::Slurm;
+    return isOnlyForPractice() || (m_settings.practises() && m_document.cluster().scheduler == SchedulerKind::Slurm);
 }
 
 void Workspace::setPractises(bool practises)
 {
-    m_settings.setPractises(practises);
+    if (!isOnlyForPractice())
+        m_settings.setPractises(practises);
     m_announcedSite = siteId();
     emit siteChanged();
 }
@@ -198,7 +233,10 @@ QString Workspace::siteName(const QString& id) const
 const Cluster* Workspace::clusterOf(const QString& siteId) const
 {
     const QString id = isPracticeId(siteId) && !m_catalogue.find(siteId) ? siteId.mid(practiceId({}).size()) : siteId;
-    return id == m_document.cluster().id ? &m_document.cluster() : m_catalogue.find(id);
+    if (id == m_document.cluster().id)
+        return &m_document.cluster();
+    const auto ofCourse = m_courseClusters.find(id);
+    return m_catalogue.find(id) || ofCourse == m_courseClusters.end() ? m_catalogue.find(id) : &ofCourse->second;
 }
 
 bool Workspace::isConnected() const
@@ -207,6 +245,9 @@ bool Workspace::isConnected() const
     if (!present || !present->link.isConnected())
         return false;
     const Cluster& wanted = m_document.cluster();
+    // Two courses may give one id to different machines.
+    if (!practises() && !hasSameHosts(present->link.info().cluster, wanted))
+        return false;
     const auto hasAll = [](const auto& running, const auto& needed) {
         return std::ranges::all_of(needed, [&](const auto& each) { return findNamed(running, each.name) != nullptr; });
     };

@@ -4,6 +4,7 @@
 #include "JobDocument.h"
 #include "Settings.h"
 #include "Site.h"
+#include "course/CourseStore.h"
 #include "practice/PracticeCluster.h"
 
 #include <map>
@@ -24,12 +25,16 @@ public:
     Settings& settings() { return m_settings; }
     JobDocument& document() { return m_document; }
     PracticeCluster& practice() { return m_practice; }
+    /// Read when first asked for.
+    CourseStore& courses() { return m_courses ? *m_courses : m_courses.emplace(); }
     bool resumedDraft() const { return m_resumedDraft; }
 
     /// Starts again from a template, on the present cluster. False if the cluster has no place for it.
     bool startJob(const JobTemplate& jobTemplate);
     /// Opens someone's script on the cluster that its names suggest.
     void openScript(const Script& script, const QString& path);
+    /// The job under the rules of the course that its script names, if the user has that course.
+    JobDocument::State inItsCourse(JobDocument::State job);
     /// Takes the job to another cluster, and returns what had to change.
     QStringList chooseCluster(const QString& id);
     /// Call it after changing the catalogue.
@@ -37,6 +42,8 @@ public:
 
     /// Whether the job goes to a practice copy of its cluster. Only Slurm clusters have one.
     bool practises() const;
+    /// Whether the job's course rules out the real cluster, as lessons and rehearsals do.
+    bool isOnlyForPractice() const;
     void setPractises(bool practises);
     static QString practiceId(const QString& clusterId) { return "practice-" + clusterId; }
 
@@ -77,6 +84,7 @@ signals:
 
     // Requests to the window.
     void wizardWanted(bw::Field field);
+    void connectWanted();
     void reviewWanted();
     /// Opens a job in the wizard, at Review or else at Program, once unsaved work is safe.
     void copyWanted(const bw::JobDocument::State& state, bool practises, bool review);
@@ -87,6 +95,9 @@ private:
     void connectToPractice(Site& target, const Cluster& original);
 
     Catalogue m_catalogue;
+    std::optional<CourseStore> m_courses;
+    /// Clusters that only a course defines, once a job has used them.
+    std::map<QString, Cluster> m_courseClusters;
     Settings m_settings;
     JobDocument m_document;
     Draft m_draft;

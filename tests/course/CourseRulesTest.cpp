@@ -146,7 +146,7 @@ private slots:
 
     void theExampleCourseFits()
     {
-        const auto course = loadCourse(EXAMPLES "/deep-learning.toml");
+        const auto course = loadCourse(EXAMPLES "/deep-learning.course.toml");
         VERIFY_OK(course);
         QCOMPARE(course->assignments.size(), 2);
         for (const Assignment& each : course->assignments) {

@@ -120,6 +120,10 @@ private slots:
         shoot("carried");
         app.click("step:resources");
         shoot("lsf");
+        for (const char* button : {"view:courses", "beginCourse", "makeCourse", "addAssignment"}) {
+            app.click(button);
+            shoot(QString(button).remove("view:"));
+        }
     }
 };
 

@@ -70,7 +70,10 @@ void tour(WindowDriver& app, const std::function<void(const QString&)>& visit)
     for (const char* name : {"step:resources", "step:files", "step:review"})
         open(name);
     peek("showCommands");
-    open("view:jobs");
+    for (const char* name : {"view:jobs", "view:courses", "beginCourse", "hint", "makeCourse", "addAssignment"})
+        open(name);
+    app.find("assignmentTitle");
+    visit("the assignment's form");
 }
 
 } // namespace

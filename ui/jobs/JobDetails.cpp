@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "course/ReportDialog.h"
 #include "jobs/DownloadDialog.h"
 #include "jobs/LogView.h"
 #include "jobs/NotebookNotice.h"
@@ -58,6 +59,7 @@ QWidget* JobDetails::makeSummary()
     add("runAgain", Tr::tr("Run Again"), [this] { openCopy(script().value_or(Script()), true); });
     add("editCopy", Tr::tr("Edit a Copy"), [this] { openCopy(script().value_or(Script()), false); });
     add("runAfter", Tr::tr("Run Another after It"), [this] { runAfter(); });
+    add("report", Tr::tr("Report…"), [this] { (new ReportDialog(this, m_workspace, m_site->id, m_job))->open(); });
 
     auto* meters = new QHBoxLayout;
     meters->setSpacing(14);

@@ -70,4 +70,12 @@ QWidget* scrolling(QLayout* column)
     return area;
 }
 
+QWidget* dividingLine()
+{
+    auto* line = new QFrame;
+    line->setFrameStyle(QFrame::HLine | QFrame::Sunken);
+    line->setFixedHeight(1);
+    return line;
+}
+
 } // namespace bw

@@ -41,5 +41,7 @@ private:
 
 /// A column of widgets that scrolls when the window is too low for it.
 QWidget* scrolling(QLayout* column);
+/// The line above a view's bar of buttons.
+QWidget* dividingLine();
 
 } // namespace bw

@@ -108,6 +108,9 @@ void ClusterPage::refreshPlaces()
         practice.tone = Tone::Stopped;
         practice.status = Tr::tr("Only Slurm clusters have a practice copy.");
     }
+    m_places->setEnabled(!workspace().isOnlyForPractice());
+    if (workspace().isOnlyForPractice())
+        practice.status = Tr::tr("Set by the course.");
     const Choice real{
         "real", Tr::tr("Use the real cluster"), {}, Tr::tr("Sign in to %1 with your account.", cluster().name)};
     m_places->setChoices({practice, real}, workspace().practises() ? practice.id : real.id);
@@ -116,6 +119,9 @@ void ClusterPage::refreshPlaces()
 void ClusterPage::refreshClusters()
 {
     QList<Choice> choices;
+    if (cluster().course && !workspace().catalogue().find(cluster().id))
+        choices.append({cluster().id, cluster().name, clusterSummary(cluster()),
+                        Tr::tr("From the course “%1”.", cluster().course->title)});
     for (const Cluster& each : workspace().catalogue().clusters()) {
         if (matchesSearch(each, m_search->text()))
             choices.append({each.id, each.name, clusterSummary(each), each.about});

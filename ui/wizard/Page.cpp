@@ -130,7 +130,10 @@ void Page::bindField(Row& row, Field field)
     row.controls.first()->setObjectName(fieldKey(field));
     row.lockNote = mutedLabel(Tr::tr("Set by the course."));
     row.findings = new FindingList(document());
-    row.widget->layout()->addWidget(row.lockNote);
+    row.lockNote->setWordWrap(false);
+    // Beside the controls, unless one control fills the row.
+    QLayout* line = row.widget->layout()->itemAt(0)->layout();
+    (line ? line : row.widget->layout())->addWidget(row.lockNote);
     row.widget->layout()->addWidget(row.findings);
 }
 

@@ -40,8 +40,6 @@ ProgramPage::ProgramPage(Workspace& workspace)
           })),
       m_commands(named(new ScriptEditor, Tr::tr("Commands"), "commands")), m_findings(new FindingList(document()))
 {
-    setHeading(Tr::tr("What should the job run?"),
-               Tr::tr("Start from a template, or open a script of your own from the File menu."));
     column()->addWidget(m_choices);
     column()->addLayout(new FlowLayout({m_removeTemplate}));
     column()->addWidget(m_notice);
@@ -255,6 +253,10 @@ void ProgramPage::addDependencyRow(QVBoxLayout* parent)
 
 void ProgramPage::refresh()
 {
+    setHeading(Tr::tr("What should the job run?"),
+               document().state().course
+                   ? Tr::tr("This job comes from your course.")
+                   : Tr::tr("Start from a template, or open a script of your own from the File menu."));
     QList<Choice> choices;
     bool isUsers = false;
     for (const JobTemplate& each : std::as_const(m_templates)) {
@@ -262,7 +264,8 @@ void ProgramPage::refresh()
         isUsers = isUsers || (each.isUsers && each.id == document().state().templateId);
     }
     m_choices->setChoices(choices, document().state().templateId);
-    m_choices->setVisible(document().state().locked.isEmpty());
+    m_choices->setVisible(document().state().locked.isEmpty() && !document().state().course);
+    m_commands->setReadOnly(document().isLocked(Field::Script));
     m_removeTemplate->setVisible(isUsers);
     // A trailing empty line is the user's next command, not yet in the script.
     const QString body = bodyText(document().script());

@@ -1,6 +1,7 @@
 #include "wizard/WizardView.h"
 
 #include "Tr.h"
+#include "widgets/Card.h"
 #include "widgets/Notice.h"
 #include "wizard/ClusterPage.h"
 #include "wizard/ConnectPage.h"
@@ -68,9 +69,6 @@ WizardView::WizardView(Workspace& workspace)
     splitter->setStretchFactor(1, 2);
     splitter->setSizes({6200, 3800});
 
-    auto* rule = new QFrame;
-    rule->setFrameStyle(QFrame::HLine | QFrame::Sunken);
-    rule->setFixedHeight(1);
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(24, 10, 16, 10);
     bar->setSpacing(8);
@@ -86,7 +84,7 @@ WizardView::WizardView(Workspace& workspace)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(splitter, 1);
-    layout->addWidget(rule);
+    layout->addWidget(dividingLine());
     layout->addLayout(bar);
 
     connect(&workspace.document(), &JobDocument::changed, this, &WizardView::refreshBar);

@@ -1,0 +1,153 @@
+#include "course/CourseCluster.h"
+#include "course/CourseStore.h"
+#include "course/LessonAttempt.h"
+#include "course/Starter.h"
+#include "practice/PracticeCluster.h"
+#include "remote/ManualCommands.h"
+#include "remote/Submit.h"
+#include "support/TestMain.h"
+
+#include <QProcess>
+
+using namespace bw;
+
+namespace {
+
+constexpr int patience = 120000;
+
+class Nobody : public ssh::Prompter
+{
+public:
+    bool canAsk() const override { return false; }
+    ssh::TrustAnswer askTrust(const ssh::HostKeyReport& /*report*/) override { return {}; }
+    std::optional<QStringList> ask(const ssh::Challenge& /*challenge*/) override { return {}; }
+};
+
+QString explain(const QList<CheckResult>& results)
+{
+    QStringList lines;
+    for (const CheckResult& result : results)
+        lines << result.title + ": " + result.detail;
+    return lines.join('\n');
+}
+
+} // namespace
+
+class LessonsTest : public QObject
+{
+    Q_OBJECT
+
+    Course m_course = *CourseStore().find("first-steps");
+    PracticeCluster m_practice;
+    Nobody m_nobody;
+    std::unique_ptr<Session> m_session;
+    CancelToken m_cancel;
+
+    Script scriptOf(const QString& text, const Assignment& lesson) const
+    {
+        return courseScript(text, m_course, lesson, m_practice.cluster(), QDateTime::currentDateTime());
+    }
+
+    Result<QString> send(const Script& script, const Assignment& lesson)
+    {
+        return submit(*m_session, {.script = script, .fileName = lesson.scriptName, .force = true}, m_cancel)
+            .and_then([&](const Submitted& sent) {
+                return m_session->history().markReported(sent.submission.token).map([&] {
+                    return sent.submission.jobId;
+                });
+            });
+    }
+
+    /// Waits until the newest job has ended and been measured, or Slurm has said that it cannot start.
+    Attempt settled(const Script& script, const Assignment& lesson)
+    {
+        Attempt attempt;
+        const auto isSettled = [&] {
+            attempt = withNewestJob(*m_session, {.script = script}, lesson.scriptName, m_cancel).value_or(Attempt());
+            const auto results = checkLesson(lesson, attempt, m_practice.cluster());
+            return !attempt.tasks.isEmpty() &&
+                   (attempt.tasks.first().reason == "PartitionTimeLimit" ||
+                    std::ranges::count(results, CheckResult::Outcome::NotYet, &CheckResult::outcome) == 0);
+        };
+        return QTest::qWaitFor(isSettled, patience) ? attempt : Attempt();
+    }
+
+    void runShownCommands(const Script& script, const Assignment& lesson)
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath(lesson.scriptName);
+        VERIFY_OK(saveFile(path, script.bytes()));
+        for (const ManualCommand& command :
+             manualCommands(script, path, {}, m_practice.cluster(), m_practice.endpoint(), m_practice.knownHostsPath()))
+            QVERIFY2(QProcess::execute("sh", {"-c", command.line}) == 0, qUtf8Printable(command.line));
+    }
+
+private slots:
+    void initTestCase()
+    {
+        m_practice.start(clusterFor(m_course, Catalogue()).value());
+        VERIFY_OK(m_practice.waitUntilReady());
+        auto session = Session::open(m_practice.cluster(), m_practice.endpoint(), m_nobody, m_cancel);
+        VERIFY_OK(session);
+        m_session = std::move(*session);
+    }
+
+    void fingerprintLessonTakesOnlyTheServersKey()
+    {
+        const Assignment& lesson = *m_course.findAssignment("fingerprint");
+        const auto passes = [&](const QString& pasted) {
+            return allPassed(checkLesson(lesson, {.pasted = pasted}, m_practice.cluster()));
+        };
+        QVERIFY(!passes({}));
+        QVERIFY(!passes(findFingerprint(lesson.instructions).value()));
+        QVERIFY(passes(m_session->info().hostKey.sha256));
+    }
+
+    void failsOnTheStartAndPassesOnTheSolution_data()
+    {
+        QTest::addColumn<QString>("id");
+        for (const Assignment& lesson : std::as_const(m_course.assignments)) {
+            if (!lesson.needsFingerprint())
+                QTest::newRow(qUtf8Printable(lesson.id)) << lesson.id;
+        }
+    }
+
+    void failsOnTheStartAndPassesOnTheSolution()
+    {
+        QFETCH(QString, id);
+        const Assignment& lesson = *m_course.findAssignment(id);
+        const Script starter = scriptOf(lesson.script, lesson);
+        QVERIFY(!allPassed(checkLesson(lesson, {.script = starter}, m_practice.cluster())));
+        VERIFY_OK(send(starter, lesson));
+        const Attempt first = settled(starter, lesson);
+        QVERIFY(!first.tasks.isEmpty());
+        auto results = checkLesson(lesson, first, m_practice.cluster());
+        QVERIFY2(std::ranges::count(results, CheckResult::Outcome::Failed, &CheckResult::outcome) > 0,
+                 qUtf8Printable(explain(results)));
+        if (id == "memory")
+            QCOMPARE(first.tasks.first().state, JobState::OutOfMemory);
+
+        // The lesson without a solution is solved by the way in which its script is submitted.
+        const Script solution = lesson.solution.isEmpty() ? starter : scriptOf(lesson.solution, lesson);
+        QVERIFY(courseFindings(solution, m_course, m_practice.cluster(), QDateTime::currentDateTime()).isEmpty());
+        if (lesson.solution.isEmpty())
+            runShownCommands(solution, lesson);
+        else
+            VERIFY_OK(send(solution, lesson));
+        results = checkLesson(lesson, settled(solution, lesson), m_practice.cluster());
+        QVERIFY2(allPassed(results), qUtf8Printable(explain(results)));
+    }
+
+    void tooMuchMemoryIsNoSolution()
+    {
+        const Assignment& lesson = *m_course.findAssignment("memory");
+        const Script generous = scriptOf(QString(lesson.solution).replace("512M", "4G"), lesson);
+        VERIFY_OK(send(generous, lesson));
+        VERIFY_CONTAINS(explain(checkLesson(lesson, settled(generous, lesson), m_practice.cluster())), "of the 4 GB");
+    }
+
+    void cleanupTestCase() { m_session.reset(); }
+};
+
+BW_TEST_MAIN(LessonsTest, QCoreApplication)
+#include "LessonsTest.moc"

@@ -1,0 +1,2 @@
+batchwright_test(CourseWindowTest LINKS bw_ui)
+target_compile_definitions(CourseWindowTest PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/docs/examples")

@@ -1,0 +1,241 @@
+#include "course/CourseFile.h"
+#include "course/MarkdownView.h"
+#include "course/Progress.h"
+#include "support/WindowDriver.h"
+
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QListWidget>
+
+using namespace bw;
+using test::WindowDriver;
+
+namespace {
+
+/// One click.
+void chooseRow(WindowDriver& app, const QString& list, const QString& title)
+{
+    auto* rows = app.find<QListWidget>(list);
+    QListWidgetItem* item = rows->findItems(title, Qt::MatchExactly).value(0);
+    QVERIFY2(item, qUtf8Printable(title));
+    rows->scrollToItem(item);
+    QTest::mouseClick(rows->viewport(), Qt::LeftButton, {}, rows->visualItemRect(item).center());
+}
+
+void answerFileDialog(WindowDriver& app, const QString& path)
+{
+    auto* name = app.find<QLineEdit>("fileNameEdit");
+    name->setText(path);
+    QTest::keyClick(name, Qt::Key_Return);
+    QTRY_VERIFY(!qobject_cast<QFileDialog*>(app.top()));
+}
+
+QString inHome(const QString& name)
+{
+    return QDir::home().filePath(name);
+}
+
+} // namespace
+
+class CourseWindowTest : public QObject
+{
+    Q_OBJECT
+
+    static void makeCourse(WindowDriver& app)
+    {
+        VERIFY_OK(saveFile(inHome("lab/data/input.txt"), "forty-two\n"));
+        app.document().setScript(
+            Script::fromText("#!/bin/bash -l\n#SBATCH --job-name=lab-1\n#SBATCH --nodes=1\n#SBATCH "
+                             "--gres=gpu:1\n#SBATCH --mem=4G\n#SBATCH --time=30\n"
+                             "#SBATCH --mail-user=instructor@example.org\n#batchwright upload=" +
+                             inHome("lab") +
+                             "\n#batchwright results=*.txt\n\n"
+                             "API_TOKEN=s3cr3t-value\necho \"$(cat data/input.txt) on $SLURM_JOB_ACCOUNT with "
+                             "$SLURM_JOB_QOS $API_TOKEN\"\n"));
+        app.click("view:courses");
+        app.click("makeCourse");
+        app.type("courseTitle", "Deep Learning");
+        app.type("courseAccount", "cs-101");
+        app.type("courseQos", "cs-101");
+        app.type("limitTime", "soon");
+        app.click("saveCourse");
+        VERIFY_CONTAINS(app.said("editorStatus"), "Time must be");
+        app.type("limitTime", "10 min");
+        app.type("courseReservation", "lab");
+        app.type("reservationEnd", QDate::currentDate().addDays(7).toString(Qt::ISODate));
+        app.click("addAssignment");
+        AWAIT_CONTAINS(app.said("starterFit"), "does not fit");
+        chooseRow(app, "courseParts", "The course");
+        app.type("limitTime", "2 h");
+        chooseRow(app, "courseParts", "lab-1");
+        VERIFY_CONTAINS(app.said("starterFit"), "fits the course's limits");
+        app.type("assignmentTitle", "First lab");
+        app.type("assignmentInstructions", "Submit it **as it is**.");
+        app.type("students", "300");
+        VERIFY_CONTAINS(app.said("rounds"), "3 rounds");
+        app.click("mayChangeAll");
+        app.find("mayChange:mail_user");
+        app.click("checkCompleted");
+    }
+
+    static void saveReports(WindowDriver& app)
+    {
+        app.click("report");
+        app.find("savePdf");
+        const QString preview = app.find<QTextBrowser>("reportPreview")->toPlainText();
+        VERIFY_CONTAINS(preview, "forty-two on cs-101 with cs-101 [hidden]");
+        QVERIFY(!preview.contains("s3cr3t"));
+        app.click("saveMarkdown");
+        answerFileDialog(app, inHome("report.md"));
+        VERIFY_CONTAINS(readTextFile(inHome("report.md"), mebibyte).value(), "API_TOKEN=[hidden]");
+        app.click("savePdf");
+        answerFileDialog(app, inHome("report.pdf"));
+        QVERIFY(readFile(inHome("report.pdf"), mebibyte).value().startsWith("%PDF"));
+    }
+
+private slots:
+    void init() { QDir(inHome("Courses")).removeRecursively(); }
+
+    void instructorMakesACourseAndAStudentCompletesIt()
+    {
+        {
+            WindowDriver instructor;
+            makeCourse(instructor);
+            instructor.click("saveCourse");
+            answerFileDialog(instructor, inHome("course.toml"));
+            VERIFY_CONTAINS(instructor.said("editorStatus"), "Saved as");
+
+            instructor.click("rehearseCourse");
+            chooseRow(instructor, "assignments", "First lab");
+            instructor.click("startAssignment");
+            instructor.click("step:review");
+            instructor.click("finish");
+            AWAIT_CONTAINS(instructor.textIn("output"), "forty-two on cs-101 with cs-101");
+            QVERIFY(!QFileInfo::exists(inHome("Courses")) && !QFileInfo::exists(Progress::path()));
+        }
+
+        WindowDriver student(inHome("course.toml"));
+        AWAIT_CONTAINS(student.textIn("destination"), "It connects to izar.hpc.epfl.ch");
+        student.click("accept");
+        QVERIFY(!student.workspace().isConnecting(student.workspace().siteId()) &&
+                !QFileInfo::exists(inHome("Courses")));
+
+        const int before = student.clicks();
+        chooseRow(student, "assignments", "First lab");
+        student.click("practiseAssignment");
+        student.click("step:review");
+        student.click("finish");
+        student.click("accept");
+        AWAIT_CONTAINS(student.said("jobState"), "ompleted");
+        QVERIFY(1 + student.clicks() - before <= 5);
+        AWAIT_CONTAINS(student.textIn("output"), "forty-two on cs-101 with cs-101");
+        VERIFY_CONTAINS(student.script(), "--reservation=lab");
+        QVERIFY(!student.script().contains("instructor@"));
+
+        student.click("step:resources");
+        QVERIFY(!student.shown("gpus")->isEnabled());
+        student.type("time", "3h");
+        QCOMPARE(student.document().report().findings.first().rule, "course-limit");
+        student.click("view:courses");
+        student.click("checkLesson");
+        AWAIT_CONTAINS(student.said("lessonOutcome"), "You passed");
+        student.click("view:jobs");
+        saveReports(student);
+    }
+
+    void aLessonIsComposedAndCheckedWithoutASchedulerAndItsProgressKept()
+    {
+        {
+            WindowDriver app;
+            app.press(Qt::CTRL | Qt::Key_L);
+            chooseRow(app, "assignments", "Partitions and QOS");
+            app.click("checkLesson");
+            VERIFY_CONTAINS(app.said("lessonOutcome"), "Not there yet");
+            app.click("hint");
+            app.click("startAssignment");
+            app.click("step:resources");
+            app.type("time", "36h");
+            app.click("step:partition");
+            app.click("choice:long");
+            app.click("choice:extended");
+            VERIFY_CONTAINS(app.said("assignmentGoal"), "36 hours");
+            app.click("showInstructions");
+            app.click("checkLesson");
+            VERIFY_CONTAINS(app.said("lessonOutcome"), "You passed");
+            QCOMPARE(app.workspace().practice().state(), PracticeCluster::State::Stopped);
+        }
+        WindowDriver again({}, WindowDriver::Profile::Kept);
+        QCOMPARE(again.workspace().siteId(), "practice-campus");
+        again.click("view:courses");
+        chooseRow(again, "assignments", "Partitions and QOS");
+        VERIFY_CONTAINS(again.said("lessonOutcome"), "You passed this lesson on");
+        QCOMPARE(Progress::load().value().of("first-steps/partitions").hintsShown, 1);
+
+        chooseRow(again, "assignments", "A first job");
+        again.click("startAssignment");
+        again.click("saveFirst");
+        VERIFY_CONTAINS(again.script(), "first-job");
+        VERIFY_CONTAINS(readTextFile(inHome("Courses/first-steps/partitions/simulate.sh"), mebibyte).value(),
+                        "--qos=extended");
+    }
+
+    void aNewerEditionLeavesTheStudentsWorkAlone()
+    {
+        const QString script = inHome("Courses/deep-learning/lab-1/train.sh");
+        {
+            WindowDriver app(EXAMPLES "/deep-learning.course.toml");
+            app.click("accept");
+            chooseRow(app, "assignments", "Lab 1: gradient descent");
+            app.click("startAssignment");
+            QVERIFY(app.shown("user"));
+            QCOMPARE(app.workspace().siteId(), "izar");
+            app.document().setScript(Script::fromText(app.script().replace("0.01", "0.05")));
+            VERIFY_OK(app.document().saveAs(script));
+        }
+        Course newer = loadCourse(EXAMPLES "/deep-learning.course.toml").value();
+        newer.edition = 2;
+        newer.assignments.last().instructions = "Now with more points.";
+        VERIFY_OK(saveCourse(newer, inHome("newer.toml")));
+        {
+            WindowDriver app(inHome("newer.toml"), WindowDriver::Profile::Kept);
+            app.click("accept");
+            chooseRow(app, "assignments", "Lab 1: gradient descent");
+            QCOMPARE(app.find<QTextBrowser>("instructions")->toPlainText(), "Now with more points.");
+            app.click("startAssignment");
+            VERIFY_CONTAINS(app.script(), "--rate 0.05");
+        }
+        WindowDriver app(script, WindowDriver::Profile::Kept);
+        QTRY_VERIFY(app.document().isLocked(Field::Gpus));
+    }
+
+    void anUnsavedCourseSurvivesTheWindow()
+    {
+        {
+            WindowDriver app;
+            app.click("view:courses");
+            app.click("makeCourse");
+            app.type("courseAccount", "cs-101");
+        }
+        WindowDriver app({}, WindowDriver::Profile::Kept);
+        app.click("view:courses");
+        app.click("makeCourse");
+        QCOMPARE(app.find<QLineEdit>("courseAccount")->text(), "cs-101");
+    }
+
+    void markdownRefersToNothing()
+    {
+        const QString picture = inHome("picture.png");
+        QVERIFY(QImage(8, 8, QImage::Format_RGB32).save(picture));
+        MarkdownView view(MarkdownView::Look::Framed);
+        view.present(QString("![a](%1) ![](https://127.0.0.1/b.png)\n\n<img src=\"%1\">\n\n| h |\n|---|\n| "
+                             "![c](file://%1) |\n\n[file](file://%1) [web](https://127.0.0.1/)")
+                         .arg(picture));
+        const QString html = view.toHtml();
+        QVERIFY2(!html.contains("<img") && !html.contains("href=\"file"), qUtf8Printable(html));
+        VERIFY_CONTAINS(html, "href=\"https://127.0.0.1/\"");
+        VERIFY_CONTAINS(view.toPlainText(), "<img src=");
+    }
+};
+
+BW_TEST_MAIN(CourseWindowTest, QApplication)
+#include "CourseWindowTest.moc"

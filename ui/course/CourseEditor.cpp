@@ -1,0 +1,333 @@
+#include "course/CourseEditor.h"
+
+#include "Background.h"
+#include "Tr.h"
+#include "course/AssignmentForm.h"
+#include "course/CourseCluster.h"
+#include "course/CourseFile.h"
+#include "course/CourseForm.h"
+#include "course/Forms.h"
+#include "course/Teaching.h"
+#include "course/WizardJob.h"
+#include "dialogs/Prompts.h"
+#include "widgets/Card.h"
+#include "widgets/Notice.h"
+
+#include <QDir>
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace bw {
+namespace {
+
+QString courseDraftPath()
+{
+    return dataPath("course-draft.toml");
+}
+
+/// Stands for an id that is yet to follow from the title, which it does when the course is first saved.
+constexpr QStringView unsavedCourseId = u"unsaved-course";
+
+} // namespace
+
+CourseEditor::CourseEditor(Workspace& workspace)
+    : m_workspace(workspace), m_rows(outlineList(Tr::tr("Parts of the course"), "courseParts")),
+      m_pages(new QStackedWidget), m_courseForm(new CourseForm(m_course, workspace.catalogue())),
+      m_assignmentForm(new AssignmentForm), m_status(new Notice)
+{
+    const auto askForFile = [this] {
+        askForFileToOpen(this, Tr::tr("Edit a Course"), Tr::tr("Course files (*.toml)"),
+                         [this](const QString& path) { openFile(path); });
+    };
+    m_status->setObjectName("editorStatus");
+    m_pages->addWidget(m_courseForm);
+    m_pages->addWidget(m_assignmentForm);
+    auto* sides = new QHBoxLayout;
+    sides->addWidget(outlineColumn(
+        headingLabel(Tr::tr("Course editor")), m_rows,
+        {mutedLabel(Tr::tr("Compose each job in the wizard, then add it here.")),
+         actionButton(Tr::tr("&Add the Wizard's Job"), "addAssignment", this, [this] { takeWizardJob(false); }),
+         actionButton(Tr::tr("Edit a Course File…"), "editCourseFile", this,
+                      [=, this] { afterLeavingChanges(askForFile); }),
+         actionButton(Tr::tr("Start Afresh"), "blankCourse", this,
+                      [this] { afterLeavingChanges([this] { load(blankCourse(), {}); }); })}));
+    sides->addWidget(m_pages, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(sides, 1);
+    layout->addWidget(m_status);
+    layout->addWidget(dividingLine());
+    layout->addLayout(makeBar());
+
+    m_draftDelay.setSingleShot(true);
+    m_draftDelay.setInterval(2000);
+    connect(&m_draftDelay, &QTimer::timeout, this, &CourseEditor::writeDraft);
+    connect(m_rows, &QListWidget::currentRowChanged, this, &CourseEditor::showRow);
+    connect(m_courseForm, &BoundForm::edited, this, &CourseEditor::noteEdit);
+    connect(m_assignmentForm, &BoundForm::edited, this, [this] {
+        m_course.assignments[m_rows->currentRow() - 1] = m_assignmentForm->assignment();
+        noteEdit();
+    });
+    connect(m_assignmentForm, &AssignmentForm::moveWanted, this, &CourseEditor::moveAssignment);
+    connect(m_assignmentForm, &AssignmentForm::removalWanted, this, &CourseEditor::askToRemoveAssignment);
+    connect(m_assignmentForm, &AssignmentForm::wizardJobWanted, this, [this] {
+        askToConfirm(this, Tr::tr("Replace the Starter Job?"),
+                     Tr::tr("The script of this assignment becomes that of the job in the wizard. So do its files and "
+                            "results, if that job has any."),
+                     Tr::tr("Replace"), [this] { takeWizardJob(true); });
+    });
+
+    const auto draft = loadCourse(courseDraftPath());
+    load(draft.value_or(blankCourse()), {});
+    if (draft) {
+        m_saved = {};
+        m_status->say(Tone::Note,
+                      Tr::tr("This is the course that you were making. It has changes that are not saved."));
+    }
+}
+
+CourseEditor::~CourseEditor()
+{
+    if (m_draftDelay.isActive())
+        writeDraft();
+}
+
+QLayout* CourseEditor::makeBar()
+{
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(16, 10, 16, 10);
+    bar->setSpacing(8);
+    for (QPushButton* button :
+         {actionButton(Tr::tr("Back to Courses"), "closeEditor", this, [this] { emit closeWanted(); }),
+          actionButton(Tr::tr("&Preview as a Student"), "previewCourse", this, [this] { tryOut(false); }),
+          actionButton(Tr::tr("&Rehearse"), "rehearseCourse", this, [this] { tryOut(true); }),
+          actionButton(Tr::tr("&Save Course…"), "saveCourse", this, [this] { save(); })}) {
+        button->setMinimumHeight(fontMetrics().height() + 14);
+        bar->addWidget(button);
+    }
+    bar->insertStretch(1, 1);
+    return bar;
+}
+
+Course CourseEditor::blankCourse() const
+{
+    const Catalogue& catalogue = m_workspace.catalogue();
+    const Cluster* present = catalogue.find(m_workspace.document().cluster().id);
+    Course course{.id = unsavedCourseId.toString()};
+    setCourseCluster(course, present ? *present : catalogue.clusters().first(), catalogue);
+    return course;
+}
+
+void CourseEditor::load(const Course& course, const QString& path)
+{
+    m_course = m_saved = course;
+    m_path = path;
+    m_courseForm->load();
+    listRows(0);
+}
+
+void CourseEditor::openFile(const QString& path)
+{
+    inBackground(
+        this, [path] { return loadCourse(path); },
+        [this, path](Result<Course> course) {
+            if (!course)
+                return m_status->say(course.error());
+            ++course->edition;
+            load(*course, path);
+            m_status->say(Tone::Note, Tr::tr("You are making edition %1. When students open it, it replaces their copy "
+                                             "and leaves their work alone.",
+                                             course->edition));
+        });
+}
+
+void CourseEditor::afterLeavingChanges(const std::function<void()>& action)
+{
+    if (m_course == m_saved)
+        return action();
+    askToConfirm(this, Tr::tr("Discard Your Changes?"),
+                 Tr::tr("The course in the editor has changes that are not saved."), Tr::tr("Discard"), action);
+}
+
+void CourseEditor::listRows(int current)
+{
+    m_rows->clear();
+    for (int row = 0; row <= m_course.assignments.size(); ++row)
+        m_rows->addItem(row == 0 ? Tr::tr("The course") : QString());
+    m_rows->item(0)->setIcon(themedIcon("course", mutedColour(palette())));
+    m_rows->setCurrentRow(current);
+    noteEdit();
+}
+
+void CourseEditor::showRow(int row)
+{
+    const bool isAssignment = row > 0 && row <= m_course.assignments.size();
+    m_pages->setCurrentIndex(isAssignment ? 1 : 0);
+    if (!isAssignment)
+        return;
+    const auto cluster = clusterFor(m_course, m_workspace.catalogue());
+    m_assignmentForm->setAssignment(m_course.assignments.at(row - 1), cluster.value_or(Cluster()));
+    if (cluster)
+        m_assignmentForm->advise(m_course, *cluster);
+}
+
+void CourseEditor::noteEdit()
+{
+    m_draftDelay.start();
+    const auto cluster = clusterFor(m_course, m_workspace.catalogue());
+    if (cluster)
+        m_status->clear();
+    else
+        m_status->say(cluster.error());
+    const int current = m_rows->currentRow();
+    for (int row = 1; row < m_rows->count(); ++row) {
+        const Assignment& assignment = m_course.assignments.at(row - 1);
+        QListWidgetItem* item = m_rows->item(row);
+        // Only the course's own settings bear on the other assignments.
+        if (cluster && (current == 0 || current == row || item->icon().isNull())) {
+            const StarterAdvice advice =
+                adviseOnStarter(m_course, assignment, *cluster, 0, QDateTime::currentDateTime());
+            item->setIcon(toneIcon(toneOf(advice.verdict), palette()));
+            item->setToolTip(plainToolTip(advice.fit));
+            item->setData(Qt::AccessibleDescriptionRole, advice.fit);
+        }
+        item->setText(assignment.title);
+    }
+    if (cluster && current > 0)
+        m_assignmentForm->advise(m_course, *cluster);
+}
+
+void CourseEditor::takeWizardJob(bool replaces)
+{
+    const auto cluster = clusterFor(m_course, m_workspace.catalogue());
+    if (!cluster)
+        return m_status->say(cluster.error());
+    const JobDocument& document = m_workspace.document();
+    const int replaced = replaces ? m_rows->currentRow() - 1 : -1;
+    setEnabled(false);
+    inBackground(
+        this,
+        [job = document.state(), name = document.fileName(), folder = document.uploadFolder(), target = *cluster] {
+            return assignmentFromJob(job, name, folder, target);
+        },
+        [this, replaced](const Result<Assignment>& assignment) {
+            setEnabled(true);
+            m_rows->setFocus();
+            if (assignment)
+                place(*assignment, replaced);
+            else
+                m_status->say(assignment.error());
+        });
+}
+
+void CourseEditor::place(Assignment assignment, int replacedIndex)
+{
+    if (replacedIndex >= 0) {
+        Assignment& kept = m_course.assignments[replacedIndex];
+        kept.script = assignment.script;
+        kept.files = assignment.files.isEmpty() ? kept.files : assignment.files;
+        kept.files.removeIf([&](const Handout& file) { return file.name == kept.scriptName; });
+        kept.results = assignment.results.isEmpty() ? kept.results : assignment.results;
+        return listRows(replacedIndex + 1);
+    }
+    const QString stem = assignment.id = idFromTitle(assignment.title);
+    for (int number = 2; m_course.findAssignment(assignment.id); ++number)
+        assignment.id = fill("%1-%2", stem.left(56), number);
+    m_course.assignments << assignment;
+    listRows(int(m_course.assignments.size()));
+}
+
+void CourseEditor::moveAssignment(int steps)
+{
+    const int from = m_rows->currentRow() - 1;
+    const int to = std::clamp(from + steps, 0, int(m_course.assignments.size()) - 1);
+    m_course.assignments.move(from, to);
+    listRows(to + 1);
+}
+
+void CourseEditor::askToRemoveAssignment()
+{
+    const int index = m_rows->currentRow() - 1;
+    askToConfirm(
+        this, Tr::tr("Remove the Assignment?"),
+        Tr::tr("“%1” leaves the course, with its instructions and files.", m_course.assignments.at(index).title),
+        Tr::tr("Remove"), [this, index] {
+            m_course.assignments.removeAt(index);
+            listRows(index);
+        });
+}
+
+Result<Course> CourseEditor::finished() const
+{
+    if (!m_courseForm->problems().isEmpty())
+        return badInput(m_courseForm->problems().join('\n'));
+    if (m_course.title.isEmpty())
+        return badInput(Tr::tr("Give the course a title."));
+    if (std::ranges::count(m_course.assignments, QString(), &Assignment::title) > 0)
+        return badInput(Tr::tr("Give every assignment a title."));
+    Course course = m_course;
+    if (course.id == unsavedCourseId)
+        course.id = idFromTitle(course.title);
+    if (course.reservation.name.isEmpty())
+        course.reservation = {};
+    // The instructor never sees the file's lines, so only the cause is of use.
+    return parseCourse(courseText(course).toUtf8(), Tr::tr("The course")).map_error([](Error error) {
+        static const QRegularExpression lineNumber(R"(:\d+: )");
+        if (const auto found = lineNumber.match(error.message); found.hasMatch())
+            error.message = Tr::tr("The course is not ready: %1", error.message.mid(found.capturedEnd()));
+        return error;
+    });
+}
+
+void CourseEditor::tryOut(bool rehearses)
+{
+    auto course = finished();
+    if (!course)
+        return m_status->say(course.error());
+    const auto cluster = clusterFor(*course, m_workspace.catalogue());
+    if (rehearses && cluster && cluster->scheduler != SchedulerKind::Slurm)
+        return m_status->say(
+            Tone::Error, Tr::tr("%1 runs LSF, and only a Slurm cluster can be copied for practice.", cluster->name));
+    course->practice = course->practice || rehearses;
+    emit trialWanted(*course);
+}
+
+void CourseEditor::save()
+{
+    const auto course = finished();
+    if (!course)
+        return m_status->say(course.error());
+    askForFileToSave(
+        this, Tr::tr("Save the Course"), m_path.isEmpty() ? QDir::home().filePath(course->id + ".course.toml") : m_path,
+        [this, course](const QString& path) {
+            if (const auto saved = saveCourse(*course, path); !saved)
+                return m_status->say(saved.error());
+            m_course.id = course->id;
+            m_saved = m_course;
+            m_path = path;
+            writeDraft();
+            m_status->say(Tone::Good,
+                          Tr::tr("Saved as %1. Hand out this one file, or an https address that leads to it.",
+                                 QDir::toNativeSeparators(path)));
+        });
+}
+
+void CourseEditor::writeDraft()
+{
+    m_draftDelay.stop();
+    if (m_course == m_saved) {
+        QFile::remove(courseDraftPath());
+        return;
+    }
+    Course draft = m_course;
+    draft.title = draft.title.isEmpty() ? Tr::tr("Untitled") : draft.title;
+    // A course that is half typed may not be readable: the draft before it then stays.
+    if (const auto saved = saveCourse(draft, courseDraftPath()); !saved)
+        qInfo("%s", qUtf8Printable(saved.error().message));
+}
+
+} // namespace bw

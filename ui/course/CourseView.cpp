@@ -1,0 +1,257 @@
+#include "course/CourseView.h"
+
+#include "Background.h"
+#include "Tr.h"
+#include "course/AssignmentPage.h"
+#include "course/CourseCluster.h"
+#include "course/CourseEditor.h"
+#include "course/CourseFile.h"
+#include "course/CourseOffer.h"
+#include "course/Forms.h"
+#include "course/MarkdownView.h"
+#include "dialogs/Prompts.h"
+#include "remote/Fetch.h"
+#include "widgets/Card.h"
+#include "widgets/FlowLayout.h"
+#include "widgets/Notice.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace bw {
+
+CourseView::CourseView(Workspace& workspace)
+    : m_workspace(workspace), m_desk(workspace), m_modes(new QStackedWidget), m_status(new Notice),
+      m_courses(named(new QComboBox, Tr::tr("Course"), "courses")),
+      m_rows(outlineList(Tr::tr("Assignments"), "assignments")), m_pages(new QStackedWidget),
+      m_assignment(new AssignmentPage(workspace, m_desk)), m_title(headingLabel({}, 1.6)),
+      m_about(named(new MarkdownView(MarkdownView::Look::Inline), Tr::tr("About the course"), "aboutCourse")),
+      m_destination(textLabel()),
+      m_begin(actionButton(Tr::tr("&Get Started"), "beginCourse", this, [this] { showNextToDo(); })),
+      m_remove(actionButton(Tr::tr("Remove Course…"), "removeCourse", this, [this] { askToRemove(); }))
+{
+    m_modes->addWidget(makeStudentPage());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_modes);
+    connect(m_courses, &QComboBox::activated, this, [this] { showKept(m_courses->currentData().toString()); });
+    connect(m_rows, &QListWidget::currentRowChanged, this, &CourseView::showRow);
+    connect(m_assignment, &AssignmentPage::progressChanged, this, &CourseView::refreshMarks);
+    connect(&workspace, &Workspace::clustersChanged, this, [this] {
+        if (!m_desk.isTrial() && m_modes->currentIndex() == 0)
+            showKept(m_desk.course().id);
+    });
+    const auto& inWizard = workspace.document().state().course;
+    showKept(inWizard ? inWizard->id : QString());
+}
+
+QWidget* CourseView::makeStudentPage()
+{
+    m_status->setObjectName("courseStatus");
+    m_pages->addWidget(makeOverview());
+    m_pages->addWidget(m_assignment);
+    auto* sides = new QHBoxLayout;
+    sides->addWidget(makeShelf());
+    sides->addWidget(m_pages, 1);
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_status);
+    layout->addLayout(sides, 1);
+    return page;
+}
+
+QWidget* CourseView::makeShelf()
+{
+    m_courses->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    return outlineColumn(
+        m_courses, m_rows,
+        {actionButton(Tr::tr("Open a Course…"), "openCourse", this, [this] { askForFile(); }),
+         actionButton(Tr::tr("Open from an Address…"), "openCourseAddress", this, [this] { askForAddress(); }),
+         actionButton(Tr::tr("Make a Course"), "makeCourse", this, [this] { makeCourse(); })});
+}
+
+QWidget* CourseView::makeOverview()
+{
+    m_destination->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* card = new Card(Tr::tr("Where it runs"));
+    card->body()->addWidget(m_destination);
+    auto* column = pageColumn();
+    column->addWidget(m_title);
+    column->addWidget(m_about);
+    column->addWidget(card);
+    column->addLayout(new FlowLayout({m_begin, m_remove}));
+    column->addStretch(1);
+    return scrolling(column);
+}
+
+void CourseView::openFile(const QString& path)
+{
+    inBackground(
+        this, [path] { return loadCourse(path); }, [this, path](const Result<Course>& course) { offer(course, path); });
+}
+
+void CourseView::askForFile()
+{
+    askForFileToOpen(this, Tr::tr("Open a Course"), Tr::tr("Course files (*.toml);;All files (*)"),
+                     [this](const QString& path) { openFile(path); });
+}
+
+void CourseView::askForAddress()
+{
+    askForText(
+        this, Tr::tr("Open a Course from an Address"), Tr::tr("The https address that your instructor gave you"),
+        Tr::tr("Download"), [this](const QString& address) {
+            m_modes->setCurrentIndex(0);
+            auto* download = new QObject(this);
+            m_status->say(Tone::Running, Tr::tr("Downloading %1…", address));
+            m_status->addButton(Tr::tr("Cancel"), [this, guard = QPointer(download)] {
+                delete guard;
+                m_status->clear();
+            });
+            fetch(QUrl(address), courseSizeLimit, download, [this, address, download](const Result<QByteArray>& bytes) {
+                download->deleteLater();
+                m_status->clear();
+                offer(bytes.and_then([&](const QByteArray& text) { return parseCourse(text, address); }), address);
+            });
+        });
+}
+
+void CourseView::offer(const Result<Course>& course, const QString& source)
+{
+    offerCourse(this, m_workspace, course, source, [this](const QString& id) { showKept(id); });
+}
+
+void CourseView::makeCourse()
+{
+    if (!m_editor) {
+        m_editor = new CourseEditor(m_workspace);
+        m_modes->addWidget(m_editor);
+        connect(m_editor, &CourseEditor::trialWanted, this, &CourseView::showTrial);
+        connect(m_editor, &CourseEditor::closeWanted, this, [this] { showKept(m_desk.course().id); });
+    }
+    m_modes->setCurrentWidget(m_editor);
+}
+
+void CourseView::showAssignment(const QString& courseId, const QString& assignmentId)
+{
+    if (m_desk.course().id != courseId)
+        showKept(courseId);
+    m_modes->setCurrentIndex(0);
+    const QList<Assignment>& all = m_desk.assignments();
+    if (const auto found = std::ranges::find(all, assignmentId, &Assignment::id); found != all.end())
+        m_rows->setCurrentRow(int(found - all.begin()) + 1);
+}
+
+void CourseView::showNextToDo()
+{
+    const QList<Assignment>& all = m_desk.assignments();
+    const auto next =
+        std::ranges::find_if(all, [&](const Assignment& each) { return !m_desk.progressOf(each).passed.isValid(); });
+    m_rows->setCurrentRow(next == all.end() ? 1 : int(next - all.begin()) + 1);
+}
+
+void CourseView::showKept(const QString& courseId)
+{
+    const CourseStore& store = m_workspace.courses();
+    const Course& course = store.find(courseId) ? *store.find(courseId) : store.courses().last();
+    m_courses->clear();
+    for (const Course& each : store.courses())
+        m_courses->addItem(each.title, each.id);
+    m_courses->setCurrentIndex(m_courses->findData(course.id));
+    QStringList faults;
+    std::ranges::transform(store.faults(), std::back_inserter(faults), &Error::message);
+    m_status->say(Tone::Warning,
+                  faults.isEmpty() ? QString() : Tr::tr("Some of your courses cannot be read. Open their files again."),
+                  faults.join('\n'));
+    showCourse(course, false);
+}
+
+void CourseView::showTrial(const Course& course)
+{
+    m_courses->clear();
+    m_courses->addItem(course.title);
+    m_status->say(
+        Tone::Note,
+        course.practice
+            ? Tr::tr("This is a rehearsal. Jobs run on a practice copy that has the course's account and QOS.")
+            : Tr::tr("This is what students see. Files that you start here are deleted when the window closes."));
+    m_status->addButton(Tr::tr("Back to the Editor"), [this] { makeCourse(); })->setObjectName("backToEditor");
+    showCourse(course, true);
+}
+
+void CourseView::showCourse(const Course& course, bool isTrial)
+{
+    m_rows->clear();
+    m_desk.take(course, isTrial);
+    m_courses->setEnabled(!isTrial);
+    m_rows->addItem(Tr::tr("About this course"));
+    for (const Assignment& assignment : m_desk.assignments())
+        m_rows->addItem(assignment.title);
+    refreshOverview();
+    refreshMarks();
+    m_rows->setCurrentRow(0);
+    m_modes->setCurrentIndex(0);
+}
+
+void CourseView::refreshOverview()
+{
+    const Course& course = m_desk.course();
+    const Result<Cluster>& cluster = m_desk.cluster();
+    QStringList lines = cluster ? describeDestination(course, *cluster) : QStringList{cluster.error().fullText()};
+    if (!course.account.isEmpty())
+        lines << Tr::tr("Jobs are charged to account %1.", course.account);
+    if (const QString limits = sizeText(course.limits); !limits.isEmpty())
+        lines << Tr::tr("The course allows one job at most %1.", limits);
+    lines << reservationNote(course, QDateTime::currentDateTime());
+    m_title->setText(course.title);
+    m_about->present(course.about);
+    m_destination->setText(lines.join("\n\n").trimmed());
+    m_begin->setVisible(!m_desk.assignments().isEmpty());
+    m_remove->setVisible(!m_desk.isTrial() && !m_workspace.courses().isBuiltIn(course.id));
+}
+
+void CourseView::refreshMarks()
+{
+    m_rows->item(0)->setIcon(themedIcon("course", mutedColour(palette())));
+    int row = 0;
+    for (const Assignment& assignment : m_desk.assignments()) {
+        const AssignmentProgress progress = m_desk.progressOf(assignment);
+        const bool isStarted = !progress.folder.isEmpty();
+        QListWidgetItem* item = m_rows->item(++row);
+        item->setIcon(progress.passed.isValid() ? toneIcon(Tone::Good, palette())
+                      : isStarted               ? toneIcon(Tone::Running, palette())
+                                                : themedIcon("step", mutedColour(palette())));
+        const QString state = progress.passed.isValid() ? Tr::tr("Passed")
+                              : isStarted               ? Tr::tr("Started")
+                                                        : Tr::tr("Not started");
+        item->setData(Qt::AccessibleDescriptionRole, state);
+        item->setToolTip(state);
+    }
+}
+
+void CourseView::showRow(int row)
+{
+    const bool isAssignment = row > 0 && row <= m_desk.assignments().size();
+    if (isAssignment)
+        m_assignment->setAssignment(m_desk.assignments().at(row - 1));
+    m_pages->setCurrentIndex(isAssignment ? 1 : 0);
+}
+
+void CourseView::askToRemove()
+{
+    askToConfirm(this, Tr::tr("Remove the Course?"),
+                 Tr::tr("“%1” leaves this list. Your own files and your jobs stay.", m_desk.course().title),
+                 Tr::tr("Remove"), [this] {
+                     if (const auto removed = m_workspace.courses().remove(m_desk.course().id); !removed)
+                         return m_status->say(removed.error());
+                     showKept({});
+                 });
+}
+
+} // namespace bw

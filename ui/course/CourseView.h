@@ -1,0 +1,65 @@
+#pragma once
+
+#include "course/CourseDesk.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QListWidget;
+class QPushButton;
+class QStackedWidget;
+
+namespace bw {
+
+class AssignmentPage;
+class CourseEditor;
+class MarkdownView;
+class Notice;
+
+/// The user's courses with their assignments and lessons, and the editor in which instructors make one.
+class CourseView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit CourseView(Workspace& workspace);
+
+    void openFile(const QString& path);
+    void askForFile();
+    void askForAddress();
+    /// Opens the editor, on the course that was being made if there is one.
+    void makeCourse();
+    void showAssignment(const QString& courseId, const QString& assignmentId);
+
+private:
+    QWidget* makeStudentPage();
+    QWidget* makeShelf();
+    QWidget* makeOverview();
+    void offer(const Result<Course>& course, const QString& source);
+    void showNextToDo();
+    void showKept(const QString& courseId);
+    void showTrial(const Course& course);
+    void showCourse(const Course& course, bool isTrial);
+    void refreshOverview();
+    void refreshMarks();
+    void showRow(int row);
+    void askToRemove();
+
+    Workspace& m_workspace;
+    CourseDesk m_desk;
+    QStackedWidget* m_modes;
+    CourseEditor* m_editor = nullptr;
+    Notice* m_status;
+    QComboBox* m_courses;
+    QListWidget* m_rows;
+    QStackedWidget* m_pages;
+    AssignmentPage* m_assignment;
+    QLabel* m_title;
+    MarkdownView* m_about;
+    QLabel* m_destination;
+    QPushButton* m_begin;
+    QPushButton* m_remove;
+};
+
+} // namespace bw

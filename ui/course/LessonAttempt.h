@@ -1,0 +1,11 @@
+#pragma once
+
+#include "course/Lesson.h"
+#include "remote/Session.h"
+
+namespace bw {
+
+/// Adds to `attempt` what the user's newest job of that script's name did, however it was submitted.
+Result<Attempt> withNewestJob(Session& session, Attempt attempt, const QString& scriptName, const CancelToken& cancel);
+
+} // namespace bw
