@@ -58,7 +58,7 @@ Result<Exit> runPractice(const Arguments& arguments)
             QCoreApplication::quit();
     });
     QObject::connect(&practice, &PracticeCluster::failed, &practice, [&](const Error& error) {
-        // Ctrl-C reaches its servers too.
+        // A start that the user interrupts has not failed.
         if (!interrupted.isCancelled())
             result = fail(error);
         QCoreApplication::quit();
