@@ -1,0 +1,5 @@
+add_executable(CheckBench EXCLUDE_FROM_ALL CheckBench.cpp)
+target_link_libraries(CheckBench PRIVATE Qt6::Test bw_check bw_practice)
+target_include_directories(CheckBench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(CheckBench PRIVATE CLI="$<TARGET_FILE:batchwright-cli>")
+set_target_properties(CheckBench PROPERTIES AUTOMOC ON UNITY_BUILD OFF)

@@ -1,0 +1,112 @@
+#include "check/Fixer.h"
+#include "check/RequestDrawer.h"
+#include "cluster/Catalogue.h"
+#include "live/check/LocalSlurm.h"
+#include "practice/PracticeCluster.h"
+#include "support/TestMain.h"
+
+#include <QElapsedTimer>
+
+using namespace bw;
+using namespace bw::test;
+
+namespace {
+
+template <typename Work>
+double millisecondsFor(Work work)
+{
+    QElapsedTimer timer;
+    timer.start();
+    work();
+    return double(timer.nsecsElapsed()) / 1e6;
+}
+
+double percentile(QList<double> times, int percent)
+{
+    std::ranges::sort(times);
+    return times[times.size() * percent / 100];
+}
+
+/// Each kind of node `factor` times, every copy with a little more memory so that no two are alike.
+Cluster multiplied(Cluster cluster, int factor)
+{
+    const QList<NodeGroup> kinds = cluster.nodes;
+    for (int copy = 1; copy < factor; ++copy) {
+        for (NodeGroup group : kinds) {
+            const QString original = group.id;
+            group.id = fill("%1-%2", original, copy);
+            for (QString& name : group.names)
+                name = fill("c%1-%2", copy, name);
+            if (group.memory.hasNumber())
+                group.memory = Memory::fromMegabytes(group.memory.high().megabytes() + copy);
+            for (Partition& partition : cluster.partitions) {
+                if (partition.nodes.contains(original))
+                    partition.nodes << group.id;
+            }
+            cluster.nodes << group;
+        }
+    }
+    return cluster;
+}
+
+} // namespace
+
+class CheckBench : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void verdictsAndFixes_data()
+    {
+        QTest::addColumn<int>("factor");
+        QTest::newRow("Ibex") << 1;
+        QTest::newRow("ten times Ibex") << 10;
+    }
+
+    void verdictsAndFixes()
+    {
+        QFETCH(int, factor);
+        const Cluster cluster = multiplied(Catalogue().resolve("ibex").value(), factor);
+        RequestDrawer drawer(cluster, 1);
+        QList<double> verdicts;
+        QList<double> fixes;
+        for (int i = 0; i < 3000; ++i) {
+            const Script script = scriptWith(drawer.draw());
+            Verdict verdict = Verdict::Fits;
+            verdicts << millisecondsFor([&] { verdict = checkScript(script, cluster).verdict(); });
+            if (verdict == Verdict::Blocked)
+                fixes << millisecondsFor([&] { findFixes(script, cluster); });
+        }
+        qInfo("%d nodes of %d kinds: verdict %.2f ms median, %.2f ms at p99; fixes %.2f ms median, %.2f ms at p99",
+              cluster.nodeCount(), int(cluster.nodes.size()), percentile(verdicts, 50), percentile(verdicts, 99),
+              percentile(fixes, 50), percentile(fixes, 99));
+    }
+
+    void besideTheDryRun()
+    {
+        PracticeCluster practice;
+        practice.start(Catalogue().resolve("izar").value());
+        VERIFY_OK(practice.waitUntilReady());
+        const LocalSlurm slurm(practice.slurmConf());
+        RequestDrawer drawer(practice.cluster(), 1);
+        QStringList files;
+        for (int i = 0; i < 400; ++i) {
+            files << QDir::home().filePath(fill("%1.sh", i));
+            VERIFY_OK(saveFile(files.last(), scriptWith(drawer.draw()).bytes()));
+        }
+        const double peer = millisecondsFor([&] {
+            for (const QString& file : std::as_const(files))
+                slurm.run("sbatch", {"--test-only", file});
+        });
+        QProcess check;
+        const double ours = millisecondsFor([&] {
+            check.start(CLI, QStringList{"check", "--json", "--cluster", practice.definitionPath()} + files);
+            check.waitForFinished();
+        });
+        QCOMPARE(check.readAllStandardOutput().count('\n'), files.size());
+        qInfo("400 files: check %.0f ms, sbatch --test-only %.0f ms: %.0f times faster", ours, peer, peer / ours);
+    }
+};
+
+BW_TEST_MAIN(CheckBench, QCoreApplication)
+#include "CheckBench.moc"
