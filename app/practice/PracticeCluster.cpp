@@ -166,7 +166,10 @@ void PracticeCluster::readReports()
             giveUp({Error::Kind::Connection,
                     m_state == State::Ready
                         ? Tr::tr("The practice cluster has stopped, because %1 ended. Start it again.", subject)
-                        : Tr::tr("The practice cluster did not start, because %1 failed.", subject),
+                        : Tr::tr("The practice cluster did not start, because its program %1 failed. Try again. If it "
+                                 "fails again, show the lines below to whoever helps you. You can compose and check "
+                                 "jobs without it.",
+                                 subject),
                     printable(lines.last(std::min<qsizetype>(lines.size(), 8)).join('\n'))});
         } else if (const auto published = publish(); !published) {
             giveUp(published.error());

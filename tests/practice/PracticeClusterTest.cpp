@@ -209,6 +209,22 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(programsOf(folder), QStringList(), patience);
     }
 
+    void startsOnAComputerThatIsOffline()
+    {
+        // Without the right to make a network of its own, the same look-up is made on this computer's.
+        const QStringList offline{"--net", "sh", "-c", R"(ip link set lo up && exec "$@")", "sh"};
+        const bool mayUnshare = QProcess::execute("unshare", offline + QStringList{"true"}) == 0;
+        const QStringList command{PRACTICE_OWNER, TEST_DATA "/small.toml"};
+        QProcess owner;
+        owner.start(mayUnshare ? "unshare" : "env", mayUnshare ? offline + command : command);
+        QVERIFY(owner.waitForReadyRead(2 * patience));
+        const QString slurmConf = QString::fromUtf8(owner.readAll()).trimmed();
+        QVERIFY2(QFile::exists(slurmConf), qPrintable(slurmConf));
+        owner.kill();
+        QVERIFY(owner.waitForFinished());
+        QTRY_VERIFY_WITH_TIMEOUT(!QFile::exists(slurmConf), patience);
+    }
+
     void stopsWhileStartingAndReportsADeadServer()
     {
         PracticeCluster practice;

@@ -92,7 +92,10 @@ int gethostname(char* name, size_t size) noexcept
 int getaddrinfo(const char* name, const char* service, const addrinfo* hints, addrinfo** found)
 {
     auto* const lookUp = original<int(const char*, const char*, const addrinfo*, addrinfo**)>("getaddrinfo");
-    return lookUp(isNodeName(name) ? "127.0.0.1" : name, service, hints, found);
+    // Slurm asks only for kinds of address that the computer has beyond loopback, and offline it has none.
+    addrinfo wider = hints ? *hints : addrinfo{};
+    wider.ai_flags &= ~AI_ADDRCONFIG;
+    return lookUp(isNodeName(name) ? "127.0.0.1" : name, service, hints ? &wider : nullptr, found);
 }
 
 hostent* gethostbyname(const char* name)
