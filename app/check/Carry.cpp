@@ -116,6 +116,8 @@ private:
         }
         if (m_request.partitions != m_reading.request.partitions)
             m_job.notes << Tr::tr("The job now uses %1.", describeField(Field::Partition, m_request, m_to));
+        if (!m_request.qos.isEmpty() && m_request.qos != m_reading.request.qos)
+            m_job.notes << Tr::tr("The job now uses %1.", describeField(Field::Qos, m_request, m_to));
     }
 
     QString translatedLog(QString path) const
@@ -143,10 +145,12 @@ private:
             m_job.notes << Tr::tr("%1 has no counterpart here, and is kept as a comment.", excerpt(directive.option));
         }
         QList<LineEdit> edits;
-        for (const int line : std::as_const(lines))
-            edits.append(
-                {line, 1,
-                 unmodelled.contains(line) ? QStringList{'#' + m_job.script.line(line).trimmed()} : QStringList()});
+        static const QRegularExpression remark(R"((?:\A\s*#|"[^"]*"|'[^']*')(*SKIP)(*FAIL)|(?<=\s)#.*)");
+        for (const int line : std::as_const(lines)) {
+            const QString text = m_job.script.line(line).trimmed();
+            const bool isKept = unmodelled.contains(line) || text.contains(remark);
+            edits.append({line, 1, isKept ? QStringList{'#' + text} : QStringList()});
+        }
         m_job.script.apply(edits);
     }
 

@@ -154,6 +154,8 @@ private:
         static const QRegularExpression nodes(R"(--nnodes[= ]+([0-9]{1,9})(?![\w:]))");
         static const QRegularExpression ranks(
             R"(\bmpi(?:run|exec)\s+(?:-\S+\s+(?:[^\s./-]\S*\s+)??){0,12}?--?np?[= ]+([0-9]{1,9})\b)");
+        static const QRegularExpression steps(
+            R"(\bsrun\s+(?:--[\w-]+=\S+\s+|-N\s*\d+\s+){0,12}(?:-n\s*|--ntasks[= ])([0-9]{1,9})\b)");
         for (const Command& command : std::as_const(m_commands)) {
             if (command.text.contains("torch")) {
                 if (m_request.gpus.any() && !m_request.exclusive)
@@ -166,6 +168,12 @@ private:
                 });
             } else if (command.text.contains("srun")) {
                 adviseOnSrun(command);
+                // A step may have fewer tasks than the job, and more where there are CPUs for them.
+                if (steps.match(command.text).capturedView(1).toInt() > job.cpus)
+                    compareCount(command, steps, job.tasks, [&](int stated) {
+                        return Tr::tr("srun starts %1, and the job has only %2.", tasksText(stated),
+                                      cpusText(job.cpus));
+                    });
             } else if (command.text.contains("mpi")) {
                 compareCount(command, ranks, job.tasks, [&](int stated) {
                     return Tr::tr("mpirun starts %1 processes, and the job asks for %2.", stated, tasksText(job.tasks));

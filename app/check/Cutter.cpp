@@ -161,8 +161,10 @@ private:
         if (m_best.memory || !isFree(Field::Memory))
             return false;
         m_best.memory = {Memory::fromMegabytes(1), MemoryRequest::Per::Node};
+        if (!fitsCluster(m_best, m_route.cluster, m_outlook))
+            return false;
         m_asked.memory = {Memory::fromGigabytes(1024 * 1024), MemoryRequest::Per::Node};
-        return fitsCluster(m_best, m_route.cluster, m_outlook);
+        return true;
     }
 
     /// Raises one number as far as fits, in multiples of `step` unless all of it does.

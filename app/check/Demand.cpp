@@ -74,7 +74,7 @@ void meetLeastNodes(const JobRequest& request, const JobRoute& route, Demand& de
     const int least = route.partition.minNodes;
     if (demand.minNodes >= least)
         return;
-    const bool statesNodes = request.nodes || !request.nodeList.isEmpty();
+    const bool statesNodes = request.nodes || !request.nodeList.isEmpty() || request.partitions.size() > 1;
     const bool isRefused = demand.maxNodes < least || (statesNodes && route.cluster.slurm.enforcesAllPartitions);
     if (isRefused && leastNodes(route) > 1)
         return judgement.block("below-minimum", Field::Nodes, [&] {
@@ -212,6 +212,12 @@ void settleCpus(const JobRequest& request, const JobRoute& route, Demand& demand
     if (request.cpusPerGpu && request.cpusPerTask)
         judgement.block("two-cpu-options", Field::CpusPerGpu, [] {
             return Tr::tr("CPUs for each GPU and CPUs for each task cannot be used together. Keep one of them.");
+        });
+    if (const qint64 forGpus = qint64(demand.spreadGpus) * request.cpusPerGpu.value_or(0);
+        forGpus > 0 && demand.tasks > forGpus)
+        judgement.distrust("more-tasks-than-cpus", Field::CpusPerGpu, [&] {
+            return Tr::tr("%1 with %2 each make %3, for %4. Slurm may add CPUs, or refuse the job.",
+                          gpusText(demand.spreadGpus), cpusText(*request.cpusPerGpu), forGpus, tasksText(demand.tasks));
         });
     if (!usesGpus && request.cpusPerGpu)
         judgement.block("per-gpu-without-gpus", Field::CpusPerGpu,

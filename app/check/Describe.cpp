@@ -166,7 +166,7 @@ QString fieldTitle(Field field, const Cluster& cluster)
     case Field::WorkDir: return Tr::tr("Working folder");
     case Field::Output: return Tr::tr("Output file");
     case Field::ErrorLog: return Tr::tr("Error file");
-    case Field::MailEvents: return Tr::tr("Mail when it");
+    case Field::MailEvents: return Tr::tr("When to mail");
     case Field::MailUser: return Tr::tr("Mail address");
     case Field::Script: break;
     }

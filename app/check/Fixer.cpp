@@ -23,6 +23,10 @@ Findings separateRepairs(const Findings& findings)
     for (const Finding& finding : findings) {
         if (finding.severity != Severity::Error || !finding.repair)
             continue;
+        // Without one of these it is another job, and only the user knows what was meant.
+        if (isDisabling(*finding.repair) &&
+            (finding.field == Field::Time || finding.field == Field::Array || finding.field == Field::Dependency))
+            continue;
         const auto isTouched = [&](const LineEdit& edit) { return touched.contains(edit.first); };
         if (std::ranges::any_of(finding.repair->edits, isTouched))
             continue;
@@ -71,8 +75,6 @@ QString changeLabel(Field field, const JobRequest& after, const Cluster& cluster
 
 QString labelFor(const QList<Field>& fields, const JobRequest& after, const Cluster& cluster, bool keepsRequest)
 {
-    if (fields == QList{Field::Partition} && !after.partitions.isEmpty())
-        return Tr::tr("Use %1", after.partitions.join(", "));
     QStringList route;
     QStringList sizes;
     for (const Field field : fields)
@@ -112,6 +114,13 @@ void describeChanges(Fix& fix, const JobRequest& before, const JobRequest& after
     fix.keepsRequest = fix.keepsRequest && keepsRequest;
 }
 
+bool needsOtherCommands(const Report& report)
+{
+    return std::ranges::any_of(report.findings, [](const Finding& each) {
+        return each.rule == "no-launcher" || each.rule == "launcher-count";
+    });
+}
+
 /// Whether `fix` changes all that one already offered does, and so is no real choice.
 bool addsNothing(const Fix& fix, const QList<Fix>& offered)
 {
@@ -141,8 +150,12 @@ QList<Fix> findFixes(const Script& script, const Cluster& cluster, const QList<F
         if (addsNothing(fix, fixes))
             continue;
         writeRequest(fix.script, alternative.request, cluster);
-        if (checkScript(fix.script, cluster).verdict() != Verdict::Blocked)
-            fixes << fix;
+        const Report after = checkScript(fix.script, cluster);
+        if (after.verdict() == Verdict::Blocked)
+            continue;
+        if (needsOtherCommands(after))
+            fix.description += ' ' + Tr::tr("The commands must then be changed to match.");
+        fixes << fix;
         if (fixes.size() == mostFixes)
             break;
     }

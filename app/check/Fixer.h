@@ -6,7 +6,7 @@ namespace bw {
 
 /// A script that is no longer blocked, and how it differs.
 struct Fix {
-    /// Short enough for a button: "Use gpu-xl".
+    /// Short enough for a button: "Use 2 GPUs".
     QString label;
     /// Whole sentences, which say what is lost.
     QString description;

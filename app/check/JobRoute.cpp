@@ -44,12 +44,12 @@ void reportUnknownName(const NameKind& kind, const QString& name, const QStringL
 
 QString JobRoute::place() const
 {
-    return partitionWord(cluster) + ' ' + partition.name;
+    return partition.name.isEmpty() ? cluster.name : partitionWord(cluster) + ' ' + partition.name;
 }
 
 QString JobRoute::placeTitle() const
 {
-    return partitionTitle(cluster) + ' ' + partition.name;
+    return partition.name.isEmpty() ? cluster.name : partitionTitle(cluster) + ' ' + partition.name;
 }
 
 JobDefaults JobRoute::defaults() const

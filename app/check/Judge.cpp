@@ -77,7 +77,6 @@ std::optional<Placement> judgeRoute(const JobRequest& request, const JobRoute& r
 Partition wholeClusterOf(const Cluster& cluster)
 {
     Partition anywhere;
-    anywhere.name = Tr::tr("(any)");
     for (const NodeGroup& group : cluster.nodes)
         anywhere.nodes << group.id;
     return anywhere;

@@ -352,7 +352,11 @@ std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& rou
         return std::min(most, granted->at(judgement.outlook()));
     }
     const Duration asked = request.time.value_or(usual.low());
-    if (request.leastTime.value_or(asked) > most)
+    if (request.time && request.leastTime > request.time && !request.leastTime->isUnlimited())
+        judgement.block("time-limit", Field::Time, [&] {
+            return Tr::tr("The least time, %1, is longer than the job's time, %2.", *request.leastTime, asked);
+        });
+    else if (request.leastTime.value_or(asked) > most)
         judgement.block(ruleFor(bound, "time-limit"), Field::Time, [&] {
             return request.time ? Tr::tr("%1 allows %2; this job asks for %3.", ownerTitle(bound, route), most, asked)
                                 : Tr::tr("%1 allows %2, and the default time is %3. State a shorter time.",

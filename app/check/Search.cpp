@@ -71,12 +71,24 @@ public:
     }
 
 private:
-    /// A route that would make the job grow, or that takes an overlong job only because its own limit is not known.
+    /// A route that would make the job grow, or that takes it only because a time limit or a GPU's name is not known.
     bool isLastResort(const JobRequest& request) const
     {
         const auto route = routeOf(request, m_cluster);
-        return route && (raisedToMinimum(request, *route) != request ||
-                         (route->partition.maxTime.isUnknown() && isFaulty(Field::Time, "time-limit")));
+        return route &&
+               (raisedToMinimum(request, *route) != request || lacksModelNamed(request.gpus.type(), route->partition) ||
+                (route->partition.maxTime.isUnknown() && isFaulty(Field::Time, "time-limit")));
+    }
+
+    bool lacksModelNamed(const QString& name, const Partition& partition) const
+    {
+        const auto hasIt = [&](int group) {
+            return std::ranges::any_of(m_cluster.nodes[group].gpus, [&](const Gpus& each) {
+                return each.model.contains(name, Qt::CaseInsensitive);
+            });
+        };
+        return m_cluster.gaps.gpuTypes && !name.isEmpty() &&
+               std::ranges::none_of(groupsOf(partition, m_cluster), hasIt);
     }
 
     void tryRoutes(const QList<JobRequest>& candidates)
@@ -95,8 +107,6 @@ private:
             unfit.removeIf(std::not_fn(isOwnRoute));
         for (const JobRequest& route : std::as_const(unfit))
             offerSpread(route);
-        if (keepsEverything())
-            unfit.removeIf(std::not_fn(isOwnRoute));
         for (const JobRequest& route : std::as_const(unfit)) {
             if (const auto cut = cutToFit(route, m_cluster, m_locked, m_outlook))
                 offer(*cut, lossBetween(route, *cut), 0);
@@ -161,6 +171,10 @@ private:
         for (const Gpus& model : m_cluster.gpuModels()) {
             if (model.type.compare(name, Qt::CaseInsensitive) == 0 ||
                 model.model.compare(name, Qt::CaseInsensitive) == 0)
+                return model.type;
+        }
+        for (const Gpus& model : m_cluster.gpuModels()) {
+            if (model.model.split(' ').contains(name, Qt::CaseInsensitive))
                 return model.type;
         }
         return name;

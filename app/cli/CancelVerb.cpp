@@ -13,10 +13,14 @@ Result<Exit> runCancel(const Arguments& arguments)
 {
     return withJob(arguments, [&](Session& session, const JobRecords& jobs) -> Result<Exit> {
         const QString id = arguments.positionalArguments().first();
-        const auto active = std::ranges::find_if(jobs, [](const JobRecord& job) { return isActive(job.status.state); });
+        // A state that this version does not know may be that of a live job.
+        const auto active = std::ranges::find_if(jobs, [](const JobRecord& job) {
+            return isActive(job.status.state) ||
+                   (job.status.state == JobState::Unknown && !job.status.rawState.isEmpty());
+        });
         if (active == jobs.end())
             return fail(Error::Kind::Refused,
-                        Tr::tr("Job %1 has already ended. %2", id, explainState(jobs.first().status)));
+                        Tr::tr("Job %1 cannot be cancelled any more. %2", id, explainState(jobs.first().status)));
         return actOnJob(session, JobAction::Cancel, id, active->peer, interruption()).map([&] {
             printNote(Tr::tr("Job %1 is being cancelled.", id));
             return Exit::Done;

@@ -5,41 +5,55 @@
 namespace bw::cli {
 namespace {
 
-/// Applies one repair that changes something and does not block the job. Line numbers hold only until then.
+/// Applies the best fix if the script is blocked. False if it stays so.
+bool unblock(ScriptInput& input)
+{
+    const Report report = input.check();
+    if (report.verdict() != Verdict::Blocked)
+        return true;
+    for (const Finding& finding : report.findings) {
+        if (finding.severity == Severity::Error)
+            printNote(findingLine(input.file, finding));
+    }
+    const QList<Fix> fixes = input.fixes();
+    if (fixes.isEmpty())
+        return false;
+    printNote(Tr::tr("%1: fixed: %2", input.file, fixes.first().description));
+    input.script = fixes.first().script;
+    return true;
+}
+
+/// Applies one repair that changes something, and fixes what that brings to light. Line numbers hold only until then.
 bool repairOneWarning(ScriptInput& input)
 {
-    for (const Finding& finding : checkScript(input.script, input.cluster).findings) {
+    for (const Finding& finding : input.check().findings) {
         if (!finding.repair || finding.severity == Severity::Note)
             continue;
-        Script repaired = input.script;
-        repaired.apply(finding.repair->edits);
-        if (repaired == input.script || checkScript(repaired, input.cluster).verdict() == Verdict::Blocked)
+        ScriptInput repaired = input;
+        repaired.script.apply(finding.repair->edits);
+        const Script fitting = repaired.fixes().value(0, {.script = repaired.script}).script;
+        if (fitting == input.script || checkScript(fitting, input.cluster).verdict() == Verdict::Blocked)
             continue;
         printNote(Tr::tr("%1: fixed: %2", input.file, finding.repair->label));
-        input.script = repaired;
-        return true;
+        input = repaired;
+        return unblock(input);
     }
     return false;
 }
 
 Result<Exit> fixScript(ScriptInput input, bool all)
 {
-    const Report report = checkScript(input.script, input.cluster);
-    if (report.verdict() == Verdict::Blocked) {
-        for (const Finding& finding : report.findings) {
-            if (finding.severity == Severity::Error)
-                printNote(findingLine(input.file, finding));
-        }
-        const QList<Fix> fixes = findFixes(input.script, input.cluster);
-        if (fixes.isEmpty())
-            return fail(Error::Kind::Refused, Tr::tr("%1 cannot be made to fit %2.", input.file, input.cluster.name));
-        printNote(Tr::tr("%1: fixed: %2", input.file, fixes.first().description));
-        input.script = fixes.first().script;
-    }
+    if (!unblock(input))
+        return fail(Error::Kind::Refused, Tr::tr("%1 cannot be made to fit %2 by itself. Mend the lines named above.",
+                                                 input.file, input.cluster.name));
     constexpr int mostRepairs = 200;
     int repairs = 0;
     while (all && repairs < mostRepairs && repairOneWarning(input))
         ++repairs;
+    for (const Finding& finding : input.check().findings) {
+        if (finding.severity != Severity::Note)
+            printNote(findingLine(Tr::tr("%1, as printed", input.file), finding));
+    }
     printBytes(input.script.bytes());
     return Exit::Done;
 }
@@ -57,7 +71,7 @@ Verb fixVerb()
     return {"fix",
             "FILE",
             Tr::tr("Prints the script with the best fixes applied."),
-            {clusterOption(), {"all", Tr::tr("Also mend what only draws a warning.")}},
+            {clusterOption(), courseOption(), {"all", Tr::tr("Also mend what only draws a warning.")}},
             runFix};
 }
 

@@ -2,6 +2,8 @@
 
 #include "Words.h"
 #include "course/CourseCluster.h"
+#include "course/CourseFile.h"
+#include "course/Starter.h"
 #include "job/Annotations.h"
 
 namespace bw::cli {
@@ -11,20 +13,39 @@ QCommandLineOption clusterOption()
     return {"cluster", Tr::tr("A cluster's id, or the path of a definition."), "C"};
 }
 
+QCommandLineOption courseOption()
+{
+    return {"course", Tr::tr("A course file. It names the cluster, and adds its own limits."), "FILE"};
+}
+
 QCommandLineOption jsonOption()
 {
     return {"json", Tr::tr("Print one JSON object a line.")};
 }
 
+Report ScriptInput::check() const
+{
+    return course ? checkCourseScript(script, *course, cluster, QDateTime::currentDateTime())
+                  : checkScript(script, cluster);
+}
+
+QList<Fix> ScriptInput::fixes() const
+{
+    return findFixes(script, cluster, course ? lockedFields(*course, assignmentOf(script, *course)) : QList<Field>());
+}
+
 Result<ClusterChoice> ClusterChoice::from(const Arguments& arguments)
 {
     ClusterChoice choice;
-    if (!arguments.isSet("cluster"))
-        return choice;
-    return choice.m_catalogue.resolve(arguments.value("cluster")).map([&](Cluster cluster) {
-        choice.m_given = std::move(cluster);
-        return std::move(choice);
-    });
+    Result<> made;
+    if (arguments.isSet("cluster"))
+        made = choice.m_catalogue.resolve(arguments.value("cluster")).map([&](const Cluster& cluster) {
+            choice.m_given = cluster;
+        });
+    if (made && arguments.isSet("course"))
+        made =
+            loadCourse(arguments.value("course")).and_then([&](const Course& course) { return choice.follow(course); });
+    return made.map([&] { return std::move(choice); });
 }
 
 Result<> ClusterChoice::follow(const Course& course)
@@ -35,13 +56,24 @@ Result<> ClusterChoice::follow(const Course& course)
     });
 }
 
-Result<const Cluster*> ClusterChoice::forScript(const Script& script, const QString& file) const
+Result<ScriptInput> ClusterChoice::read(const QString& file) const
+{
+    // Qt would look for a name that starts with a colon among its resources.
+    const QString path = file == u"-" ? "/dev/stdin" : file.startsWith(':') ? "./" + file : file;
+    return Script::fromFile(path).and_then([&](const Script& script) {
+        return forScript(script, file).map([&](const Cluster& cluster) {
+            return ScriptInput{file, script, cluster, m_course};
+        });
+    });
+}
+
+Result<Cluster> ClusterChoice::forScript(const Script& script, const QString& file) const
 {
     if (m_given)
-        return &*m_given;
+        return *m_given;
     const QString id = Annotations::read(script).cluster;
     if (const Cluster* named = m_catalogue.find(id))
-        return named;
+        return *named;
     return badInput(id.isEmpty() ? Tr::tr("%1 names no cluster. Give one with --cluster.", file)
                                  : Tr::tr("%1 is for “%2”, which is not a known cluster. Give one with --cluster.",
                                           file, excerpt(id)));
@@ -56,14 +88,8 @@ Result<Cluster> requiredCluster(const Arguments& arguments)
 
 Result<ScriptInput> scriptInput(const Arguments& arguments)
 {
-    const QString file = arguments.positionalArguments().first();
-    return ClusterChoice::from(arguments).and_then([&](const ClusterChoice& choice) {
-        return Script::fromFile(file).and_then([&](const Script& script) {
-            return choice.forScript(script, file).map([&](const Cluster* cluster) {
-                return ScriptInput{file, script, *cluster};
-            });
-        });
-    });
+    return ClusterChoice::from(arguments).and_then(
+        [&](const ClusterChoice& choice) { return choice.read(arguments.positionalArguments().first()); });
 }
 
 } // namespace bw::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/Fixer.h"
 #include "cli/Verb.h"
 #include "cluster/Catalogue.h"
 #include "course/Course.h"
@@ -8,36 +9,40 @@
 namespace bw::cli {
 
 QCommandLineOption clusterOption();
+QCommandLineOption courseOption();
 QCommandLineOption jsonOption();
 
-/// Finds the cluster of --cluster or, without that, the one that a script names.
+/// A script, with what it is judged by.
+struct ScriptInput {
+    QString file;
+    Script script;
+    Cluster cluster;
+    std::optional<Course> course;
+
+    Report check() const;
+    QList<Fix> fixes() const;
+};
+
+/// Finds the cluster of --cluster, or else that of --course, or else the one that a script names.
 class ClusterChoice
 {
 public:
     static Result<ClusterChoice> from(const Arguments& arguments);
 
-    /// Judges by the course's rules, and on its cluster unless --cluster named another.
-    Result<> follow(const Course& course);
-    const std::optional<Course>& course() const { return m_course; }
-
-    /// The pointer lasts as long as this object.
-    Result<const Cluster*> forScript(const Script& script, const QString& file) const;
+    /// "-" stands for standard input.
+    Result<ScriptInput> read(const QString& file) const;
 
 private:
+    Result<> follow(const Course& course);
+    Result<Cluster> forScript(const Script& script, const QString& file) const;
+
     Catalogue m_catalogue;
     std::optional<Cluster> m_given;
     std::optional<Course> m_course;
 };
 
 Result<Cluster> requiredCluster(const Arguments& arguments);
-
 /// The one script that a verb takes.
-struct ScriptInput {
-    QString file;
-    Script script;
-    Cluster cluster;
-};
-
 Result<ScriptInput> scriptInput(const Arguments& arguments);
 
 } // namespace bw::cli

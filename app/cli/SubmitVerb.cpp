@@ -36,7 +36,7 @@ Result<QString> folderToUpload(const Arguments& arguments, const ScriptInput& in
 Order orderFor(const ScriptInput& input, const QString& upload, bool force)
 {
     Order order{.script = input.script,
-                .fileName = QFileInfo(input.file).fileName(),
+                .fileName = input.file == u"-" ? QString() : QFileInfo(input.file).fileName(),
                 .upload = upload,
                 .force = force,
                 .notice = printNote};
@@ -91,7 +91,7 @@ Result<Exit> reportSubmitted(Session& session, const Submitted& submitted, bool 
 
 Result<Exit> submitScript(const Arguments& arguments, const ScriptInput& input)
 {
-    const Report report = checkScript(input.script, input.cluster);
+    const Report report = input.check();
     for (const Finding& finding : report.findings)
         printNote(findingLine(input.file, finding));
     if (report.verdict() == Verdict::Blocked && !arguments.isSet("force")) {
@@ -122,6 +122,7 @@ Result<Exit> runSubmit(const Arguments& arguments)
 Verb submitVerb()
 {
     const Options own{clusterOption(),
+                      courseOption(),
                       {"upload", Tr::tr("Send this folder's contents into the job's folder."), "DIR"},
                       {"force", Tr::tr("Submit although the job is blocked, or the cluster's dry run refuses it.")},
                       jsonOption()};

@@ -58,8 +58,8 @@ void findTypographyOnLine(const Script& script, int line, Findings& findings)
 
 bool isCause(const Finding& finding)
 {
-    static const QStringList causes{"typographic-character", "placeholder", "shell-syntax", "short-option-equals",
-                                    "option-as-value"};
+    static const QStringList causes{"typographic-character", "placeholder",     "shell-syntax",
+                                    "short-option-equals",   "option-as-value", "memory-unit-mistaken"};
     return finding.line && causes.contains(finding.rule);
 }
 
@@ -73,6 +73,21 @@ Repair replacingLine(const QString& label, int line, const QString& text)
 Repair disablingLine(const Script& script, int line)
 {
     return replacingLine(Tr::tr("Switch this line off"), line, '#' + script.line(line).trimmed());
+}
+
+Repair disablingOption(const Script& script, const Occurrence& occurrence)
+{
+    static const QRegularExpression hasOption(R"(\A\s*#[^#]*\s--?[A-Za-z])");
+    const int line = occurrence.word.line;
+    const Span value = occurrence.valueSpan.value_or(occurrence.word);
+    const QString label = Tr::tr("Go without %1", occurrence.option);
+    const Span whole{line, occurrence.word.start, value.line == line ? value.end : occurrence.word.end};
+    const QString rest = lineWith(script, whole, {}).trimmed();
+    if (value.line != line || !rest.contains(hasOption) || rest.endsWith('\\'))
+        return {label, disablingLine(script, line).edits};
+    const QString alone = script.line(line).section(QRegularExpression(R"(\s+-)"), 0, 0).trimmed() + ' ' +
+                          script.line(line).mid(whole.start, whole.end - whole.start);
+    return {label, {{line, 1, {'#' + alone, rest}}}};
 }
 
 bool isDisabling(const Repair& repair)
@@ -99,7 +114,7 @@ void findPlaceholder(const Script& script, const Occurrence& occurrence, Finding
     findings.append({Severity::Warning, "placeholder", occurrence.field,
                      Tr::tr("“%1” in %2 looks like a placeholder that was never filled in. Put your own value there.",
                             excerpt(occurrence.value), occurrence.option),
-                     line, disablingLine(script, line)});
+                     line, disablingOption(script, occurrence)});
 }
 
 void findShellSyntax(const Script& script, const Occurrence& occurrence, const Vocabulary& words, Findings& findings)
@@ -109,7 +124,7 @@ void findShellSyntax(const Script& script, const Occurrence& occurrence, const V
     if (!match.hasMatch())
         return;
     const int line = occurrence.word.line;
-    Repair repair = disablingLine(script, line);
+    Repair repair = disablingOption(script, occurrence);
     if ((occurrence.field == Field::Output || occurrence.field == Field::ErrorLog) && occurrence.valueSpan) {
         static const QRegularExpression home(R"(^(~|\$\{?(HOME|PWD)\}?)/)");
         const auto variable = [](const QString& name) { return QRegularExpression(R"(\$\{?)" + name + R"(\b\}?)"); };
@@ -134,8 +149,14 @@ void findShellSyntax(const Script& script, const Occurrence& occurrence, const V
 
 void findMissingShebang(const Script& script, Severity severity, Findings& findings)
 {
-    if (script.lineCount() > 0 && script.line(0).startsWith("#!"))
+    if (script.lineCount() > 0 && script.line(0).startsWith("#!")) {
+        static const QRegularExpression rootless(R"(\A#!\s*((?:usr/)?bin/.*))");
+        if (const auto match = rootless.match(script.line(0)); match.hasMatch())
+            findings.append({Severity::Warning, "shebang", Field::Script,
+                             Tr::tr("The shell's path lacks its first slash, so the job would fail at once."), 0,
+                             replacingLine(Tr::tr("Add the slash"), 0, "#!/" + match.captured(1))});
         return;
+    }
     static const QRegularExpression shebang(R"(^\s*(?:#\s*!|!#)\s*(/.*))");
     constexpr int linesToSearch = 50;
     for (int i = 0; i < std::min(script.lineCount(), linesToSearch); ++i) {

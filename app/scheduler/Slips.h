@@ -12,6 +12,8 @@ constexpr int mostFindings = 100;
 Repair replacingLine(const QString& label, int line, const QString& text);
 /// Turns the directive into a comment, so that its text is not lost.
 Repair disablingLine(const Script& script, int line);
+/// The same for one option, which leaves the others on its line in force.
+Repair disablingOption(const Script& script, const Occurrence& occurrence);
 /// Whether a repair makes a comment of a directive, so that the job loses it.
 bool isDisabling(const Repair& repair);
 

@@ -71,12 +71,13 @@ private slots:
         const auto row = [](const QString& options, const QString& labels, const QString& best) {
             QTest::newRow(qPrintable(options)) << options << labels << best;
         };
-        row("-p gpu -N 1 --gres=gpu:3", "Use gpu-xl | Spread over 3 nodes | Use 2 GPUs", "-p gpu-xl -N 1 --gres=gpu:3");
+        row("-p gpu -N 1 --gres=gpu:3", "Use partition gpu-xl | Spread over 3 nodes | Use 2 GPUs",
+            "-p gpu-xl -N 1 --gres=gpu:3");
         row("-q gpu -t 5-0", "Use QOS long | Use 3 days", "-q long -t 5-0");
         row("-q long -t 9-0", "Use 7 days", "-q long -t 7-00:00:00");
         row("-N 1 -n 80", "Use 2 nodes | Use 40 tasks", "-N 2 -n 80");
         row("-c 48", "Use 40 CPUs for each task", "-c 40");
-        row("-p gpuxl --gres=gpu:4", "Use gpu-xl", "-p gpu-xl --gres=gpu:4");
+        row("-p gpuxl --gres=gpu:4", "Use partition gpu-xl", "-p gpu-xl --gres=gpu:4");
         row("--gres=gpu:V100:1", "Use 1 volta GPU", "--gres=gpu:volta:1");
     }
 
@@ -100,6 +101,19 @@ private slots:
         QCOMPARE(
             fix.description,
             "Gives the job less: 40 CPUs for each task instead of 48 CPUs for each task and 7 days instead of 9 days.");
+    }
+
+    void makesNoOtherJobOfIt()
+    {
+        for (const char* unreadable : {"--time=soon", "--array=1-$N", "--dependency=whenever"})
+            QVERIFY2(findFixes(scriptWith({unreadable}), m_izar).isEmpty(), unreadable);
+        VERIFY_CONTAINS(findFixes(scriptWith({"-N 1 --gres=gpu:8"}), m_izar).value(0).description, "The commands must");
+        const Cluster kuma = Catalogue().resolve("kuma").value();
+        for (const Fix& fix : findFixes(scriptWith({"-t 5 -N 1 -p h100 --gres=gpu:h100:5"}), kuma))
+            QVERIFY2(!fix.script.text().contains("l40s"), qUtf8Printable(fix.label));
+        const Cluster cpus = Catalogue().resolve(TEST_DATA "/shapes/gpus.toml").value();
+        const Fix noGpu = findFixes(scriptWith({"-p cpu --gres=gpu:1"}), cpus, {Field::Partition}).value(0);
+        QCOMPARE(noGpu.fields, QList{Field::Gpus});
     }
 
     void leavesLockedFieldsAlone()

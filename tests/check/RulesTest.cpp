@@ -171,6 +171,9 @@ void addShapeRows()
     gpus.blocked("--gres=gpu:1 -c 2 --cpus-per-gpu=2", "two-cpu-options");
     gpus.blocked("-p cpu -c 49", "cpus-per-node");
     gpus.blocked("-p cpu --mem=0", "memory-limit", "150000 MB");
+    gpus.blocked("-t 60 --time-min=5:00:00", "time-limit", "The least time");
+    Rows{"strict"}.blocked("-t 60 --mem=1G -p std,large -n 4", "below-minimum");
+    Rows{"loose"}.open("-t 60 -n 20 -G 1 --cpus-per-gpu=2", "more-tasks-than-cpus");
     Rows{"cpus"}.blocked("-n 1", "time-limit", "states no time");
 }
 

@@ -168,6 +168,14 @@ private slots:
         row("parsable peer", false, {0, "42;east\n"}, "42 east");
         row("waited for a failure", false, {3, "42\n"}, "42");
         row("number before a refusal", false, {1, "128\n", "sbatch: error: Invalid account"}, "refused");
+        row("a wrapper that fails afterwards", false, {1, "[site] Submitted batch job 42\n", "post hook failed"}, "42");
+        row("two numbers", false, {0, "42\nRemaining hours:\n5000\n"}, "unclear");
+        row("a refusal that speaks of time-outs", false,
+            {1, "",
+             "sbatch: error: jobs time out after 4h\nsbatch: error: Batch job submission failed: Requested time limit "
+             "is invalid"},
+            "refused");
+        row("a refusal with 0", false, {0, "Job not submitted.\n"}, "refused");
         row("quiet", false, {0}, "unclear");
         row("test only", false, {0, "", "sbatch: Job 9 to start at 2026-12-25T16:07:55"}, "refused");
         row("time-out", false,

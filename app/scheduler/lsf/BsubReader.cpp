@@ -57,7 +57,7 @@ private:
     {
         if (m_reading.findings.size() >= 2 * mostFindings)
             return;
-        Repair repair = disablingLine(m_script, line());
+        Repair repair = disablingOption(m_script, m_option);
         if (!mended.isEmpty() && m_option.valueSpan)
             repair = replacingLine(Tr::tr("Write %1 %2", m_option.option, excerpt(mended)), m_option.valueSpan->line,
                                    lineWith(m_script, *m_option.valueSpan, quoteValue(mended, {})));
@@ -108,6 +108,8 @@ private:
         const auto match = form.match(m_value);
         if (!match.hasMatch())
             return refuse(Tr::tr("a whole number from 1 up"));
+        if (match.hasCaptured(2) && match.capturedView(2).mid(1).toLongLong() < match.capturedView(1).toInt())
+            return refuse(Tr::tr("the smaller number first"));
         m_request.tasks = match.capturedView(1).toInt();
     }
 
@@ -137,7 +139,7 @@ private:
             dependency.kind = Dependency::Kind(kind);
             dependency.jobs << match.captured(2);
         }
-        if (m_value.startsWith("after") && m_value.contains(':'))
+        if ((m_value.startsWith("after") && m_value.contains(':')) || m_value.count('(') != m_value.count(')'))
             return refuse(Tr::tr("a condition such as done(12345)"));
         m_request.dependency = dependency;
     }
@@ -179,10 +181,20 @@ private:
             return {};
         }
         static const QRegularExpression memoryKey(R"(\bmem\s*=\s*[\w.]+)");
-        const QString spelled = memoryValue(*amount, m_cluster);
+        // A script from a site that counts in megabytes would ask for terabytes here.
+        constexpr int fewestMegabytes = 1000;
+        const bool meansMegabytes =
+            isBare && text.toInt() >= fewestMegabytes && m_cluster.lsf.memoryUnit > Memory::fromMegabytes(1);
+        const Memory meant = meansMegabytes ? Memory::fromMegabytes(text.toInt()) : *amount;
+        const QString spelled = memoryValue(meant, m_cluster);
         const QString mended =
             m_option.option == "-M" ? spelled : QString(m_value).replace(memoryKey, "mem=" + spelled);
-        if (isBare && !m_cluster.lsf.memoryUnit)
+        if (meansMegabytes)
+            report(Severity::Warning, "memory-unit-mistaken", Field::Memory,
+                   Tr::tr("%1 without a unit means %2 on this cluster. It was probably meant as %3.", text,
+                          amount->roughly(), meant),
+                   mended);
+        else if (isBare && !m_cluster.lsf.memoryUnit)
             report(Severity::Doubt, "memory-without-unit", Field::Memory,
                    Tr::tr("What %1 without a unit counts in differs between sites, and is not known for this one. "
                           "Write a unit.",

@@ -18,7 +18,7 @@ std::optional<Repair> replacingValue(const Script& script, const Occurrence& occ
                                      const QString& value)
 {
     if (!occurrence.valueSpan || value.isEmpty())
-        return disablingLine(script, occurrence.word.line);
+        return disablingOption(script, occurrence);
     return replacingLine(label, occurrence.valueSpan->line,
                          lineWith(script, *occurrence.valueSpan, quoteValue(value, {})));
 }
@@ -119,6 +119,9 @@ void findMisreadOption(const Script& script, const Occurrence& occurrence, const
     };
     static const QRegularExpression twoFields(R"(\A([1-9][0-9]*|0[1-9]|0+(?=:[0-9]*[1-9])):[0-9]+\z)");
     static const QRegularExpression optionLike(R"(\A--?[A-Za-z])");
+    static const QRegularExpression jobFolder(R"((%[0-9]*[jJAa][^/]*)/)");
+    static const QRegularExpression noLogFile(jobFolder.pattern() + R"(|/\z)");
+    static const QRegularExpression spacedUnit(R"([0-9]\s+[A-Za-z])");
     const bool valueIsApart = occurrence.valueSpan &&
                               (occurrence.valueSpan->line != line || occurrence.valueSpan->start > occurrence.word.end);
 
@@ -144,6 +147,22 @@ void findMisreadOption(const Script& script, const Occurrence& occurrence, const
              Tr::tr("%1=%2 is short for --tasks-per-node: %2 on every node, not %2 in all.", occurrence.spelling,
                     excerpt(value)),
              replacingLine(Tr::tr("Use --ntasks"), line, lineWith(script, name, "--ntasks")));
+    } else if (occurrence.field == Field::Memory && value.size() <= 2 && value.toInt() > 0 &&
+               !script.line(line).contains(spacedUnit)) {
+        warn("memory-without-unit",
+             Tr::tr("Slurm reads %1 without a unit as %1 MB, which is too little for nearly any program.", value),
+             replacingValue(script, occurrence, Tr::tr("Make it %1 GB", value), value + 'G'));
+    } else if ((occurrence.field == Field::Output || occurrence.field == Field::ErrorLog) &&
+               value.contains(noLogFile)) {
+        const QString file = value.endsWith('/') ? value + "%x-%j.out" : QString(value).replace(jobFolder, "\\1-");
+        warn("log-path",
+             value.endsWith('/')
+                 ? Tr::tr("%1 needs the name of a file, and %2 is a folder. The job would fail with no log.",
+                          occurrence.option, excerpt(value))
+                 : Tr::tr("The folder in %1 is named after the job's number, so it cannot be made beforehand. Older "
+                          "Slurm then fails the job with no log.",
+                          excerpt(value)),
+             replacingValue(script, occurrence, Tr::tr("Use %1", excerpt(file)), file));
     } else if (occurrence.field == Field::MailEvents) {
         QStringList unknown = value.toUpper().split(',', Qt::SkipEmptyParts);
         const auto known = unknown.removeIf([](const QString& type) { return mailTypeNames().contains(type); });
@@ -270,7 +289,7 @@ QStringList rewritesOf(const Script& script, int line, const QList<Occurrence>& 
         const QString extra = text.mid(value.end, loose.end - value.end).trimmed();
         const QString mended = mendValue(each.field, looseText);
         if (!mended.isEmpty())
-            rewrites << lineWith(script, loose, mended) << lineWith(script, loose, mended.section("gpu:", 1));
+            rewrites << lineWith(script, loose, each.option.startsWith("--gpus") ? mended.section("gpu:", -1) : mended);
         if (!each.valueSpan)
             rewrites << lineWith(script, loose, '=' + looseText);
         if (isFreeText(each.field) && !extra.startsWith('(')) {

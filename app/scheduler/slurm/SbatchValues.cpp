@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "scheduler/slurm/SbatchForms.h"
 
 #include <QRegularExpression>
 
@@ -125,9 +126,7 @@ bool applyUnlisted(const QString& option, const QString& value, JobRequest& requ
         return store(request.threadsPerCore, parseCount(value));
     if (option == "--hint" && (value == "nomultithread" || value == "memory_bound" || value == "compute_bound"))
         request.threadsPerCore = 1;
-    if (option == "--open-mode")
-        return value.startsWith('a', Qt::CaseInsensitive) || value.startsWith('t', Qt::CaseInsensitive);
-    return true;
+    return isWellFormed(option, value);
 }
 
 } // namespace
@@ -227,8 +226,8 @@ QString expectedValue(const QString& option, Field field)
 {
     if (field == Field::Time || option == "--time-min")
         return Tr::tr("a time such as 01:30:00 or 2-00:00:00");
-    if (option == "--open-mode")
-        return anyOf({"append", "truncate"});
+    if (const QString example = exampleValue(option); !example.isEmpty())
+        return Tr::tr("a value such as %1", example);
     switch (field) {
     case Field::Nodes: return Tr::tr("a whole number from 1 up, or a range such as 2-4");
     case Field::Gpus:
@@ -257,9 +256,21 @@ QString mendValue(Field field, const QString& value)
         return time ? time->slurm() : QString();
     }
     if (field == Field::Gpus) {
-        static const QRegularExpression loose(R"(\A(?:(?i:gpus?)[:=])?([0-9]+)(?::(\w+))?\z)");
+        static const QRegularExpression loose(R"(\A(?:(?i:gpus?)[:=])?([0-9]{1,9})(?::(\w+))?\z)");
         const auto match = loose.match(value);
         return match.hasMatch() ? gpusValue({{match.captured(2), match.captured(1).toInt()}}, "gpu:") : QString();
+    }
+    if (field >= Field::Nodes && field <= Field::CpusPerGpu) {
+        static const QRegularExpression noFraction(R"(\.0+\z)");
+        return QString(value).remove(noFraction);
+    }
+    if (field == Field::Array) {
+        static const QRegularExpression range(R"(\A\{?([0-9]+)\s*(?:\.\.|-|to)\s*([0-9]+)\}?\z)");
+        return value.contains(range) ? QString(value).replace(range, "\\1-\\2") : QString();
+    }
+    if (field == Field::Dependency) {
+        const QString kind = nearMiss(value.section(':', 0, 0), dependencyKinds());
+        return kind.isEmpty() ? QString() : kind + ':' + value.section(':', 1);
     }
     if (field == Field::MailEvents) {
         static const QHash<QString, QString> meant{{"START", "BEGIN"},  {"STARTED", "BEGIN"}, {"FINISH", "END"},

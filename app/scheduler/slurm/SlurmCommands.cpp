@@ -52,7 +52,9 @@ bool lostControllerReply(const QString& text)
         R"((send|receive|shutdown) failure|Message (send|receive)|Communication|Protocol authentication|)"
         R"(Insane message|Header lengths)",
         QRegularExpression::CaseInsensitiveOption);
-    return text.contains(signs);
+    // Where sbatch gives its own reason, a site's words about time-outs do not count.
+    const qsizetype reason = text.lastIndexOf("Batch job submission failed:");
+    return (reason < 0 ? text : text.mid(reason).section('\n', 0, 0)).contains(signs);
 }
 
 JobListing::Accounting accountingOf(const CommandOutput& output)
@@ -103,15 +105,17 @@ bool SlurmCommands::submitBlocks(const Reading& reading) const
 
 SubmitAnswer SlurmCommands::readSubmit(const CommandOutput& output) const
 {
-    static const QRegularExpression sentence(R"(^Submitted batch job ([0-9]+)(?: on cluster (\S+))?\s*$)",
+    static const QRegularExpression sentence(R"(^(?:\W.*?)??Submitted batch job ([0-9]+)(?: on cluster (\S+))?\s*$)",
                                              QRegularExpression::MultilineOption);
     static const QRegularExpression bare(R"(^([0-9]+)(?:;(\S+))?\s*$)", QRegularExpression::MultilineOption);
-    static const QRegularExpression testOnly("Job [0-9]+ to start at");
+    static const QRegularExpression saysNoJob("Job [0-9]+ to start at|[Jj]ob not submitted");
     QRegularExpressionMatch found = sentence.match(output.out);
     // Under --wait, the exit code is the job's.
     if (!found.hasMatch() && (output.exitCode == 0 || !output.err.contains("error", Qt::CaseInsensitive))) {
-        for (const auto& each : bare.globalMatch(output.out))
-            found = each;
+        found = bare.match(output.out);
+        // Among several numbers, only the token can tell which is the job's.
+        if (found.hasMatch() && bare.match(output.out, found.capturedEnd()).hasMatch())
+            return {.kind = SubmitAnswer::Kind::Unclear, .words = output.words()};
     }
     if (found.hasMatch() && isJobId(found.captured(1))) {
         CommandOutput rest = output;
@@ -123,7 +127,7 @@ SubmitAnswer SlurmCommands::readSubmit(const CommandOutput& output) const
     }
     const bool killed = output.exitCode > 128 && output.exitCode < 255;
     const bool refused =
-        output.exitCode == 0 ? output.err.contains(testOnly) : !killed && !lostControllerReply(output.err);
+        output.exitCode == 0 ? output.words().contains(saysNoJob) : !killed && !lostControllerReply(output.err);
     return {.kind = refused ? SubmitAnswer::Kind::Refused : SubmitAnswer::Kind::Unclear, .words = output.words()};
 }
 

@@ -70,10 +70,16 @@ void mendRefusedLines(const Script& script, const QList<Occurrence>& options, Fi
         const QStringList rewrites = sbatch::rewritesOf(script, *finding.line, options);
         const auto accepted = std::ranges::find_if(
             rewrites, [&](const QString& each) { return each != script.line(*finding.line) && sbatchAccepts(each); });
+        const auto faulty = std::ranges::find_if(options, [&](const Occurrence& each) {
+            return each.word.line == finding.line &&
+                   !sbatchAccepts("#SBATCH " + each.option + '=' + sbatch::quoteValue(each.value, {}));
+        });
         if (accepted != rewrites.end())
             finding.repair =
                 replacingLine(Tr::tr("Write %1", excerpt(accepted->mid(sbatch::directivePrefix.size()).trimmed())),
                               *finding.line, *accepted);
+        else if (finding.rule == "bad-value" && faulty != options.end())
+            finding.repair = disablingOption(script, *faulty);
         else
             finding.repair = disablingLine(script, *finding.line);
     }

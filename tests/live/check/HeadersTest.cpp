@@ -113,6 +113,24 @@ private slots:
         QCOMPARE(wrong, 0);
     }
 
+    void refusesOnlyTheValuesThatSbatchRefuses()
+    {
+        for (const QString& option :
+             QString("begin=now+1hour begin=now+90 begin=16:00 begin=2031-01-20T12:34:00 begin=teatime begin=01/20/31 "
+                     "begin=now+2days begin=tomorow begin=18h signal=B:USR1@60 signal=usr1 signal=R:15 signal=USR1@x "
+                     "distribution=block:cyclic,Pack "
+                     "distribution=*:block distribution=plane=2 distribution=blok hint=nomultithread hint=foo "
+                     "gpu-bind=closest gpu-bind=verbose,single:1 gpu-bind=foo "
+                     "kill-on-invalid-dep=yes kill-on-invalid-dep=maybe wait-all-nodes=1 wait-all-nodes=2 "
+                     "switches=1@10:00 switches=x "
+                     "ntasks-per-core=x open-mode=append open-mode=x")
+                 .split(' ')) {
+            const Script script = Script::fromText("#!/bin/bash\n#SBATCH --gres=gpu:1 --" + option + "\ntrue\n");
+            const bool isRefused = verdictOf(readScript(script, m_practice.cluster()).findings) == Verdict::Blocked;
+            QVERIFY2(isRefused != LocalSlurm(m_practice.slurmConf()).passesDryRun(script), qPrintable(option));
+        }
+    }
+
     void typedTextReachesSbatchAsItIs()
     {
         for (const char* name :

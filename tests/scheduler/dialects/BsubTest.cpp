@@ -86,7 +86,7 @@ private slots:
         row("-q cpu-compute -W 168:01", "time-limit", "-q cpu-compute-long -W 168:01");
         row("-q cpu-compute-long -W 505:00", "time-limit", "-q cpu-compute-long -W 504:00");
         row("-q cpu-compute -W 2:00:00", "bad-value", "-q cpu-compute -W 2:00");
-        row("-q cpu-compute -n 0", "bad-value", "");
+        QTest::newRow("no slots") << "#BSUB -q cpu-compute -n 0" << "bad-value" << "##BSUB -n 0\n#BSUB -q cpu-compute";
         row("-q cpu-compte", "unknown-partition", "-q cpu-compute");
         row("-q cpu-compute -n 129 -R span[hosts=1]", "cpus-per-node", "-q cpu-compute -n 129 -R \"span[ptile=65]\"");
         row("-q cpu-compute -n 4 -R span[ptile=8]", "tasks-contradict", "-q cpu-compute -n 4 -R \"span[hosts=1]\"");
@@ -94,6 +94,7 @@ private slots:
         row("-q cpu-compute -R rusage[mem=2TB]", "memory-per-node",
             "-q cpu-compute -R \"rusage[mem=1024GB]\"\n#BSUB -M 1024GB");
         row("-q cpu-compute -R rusage[mem=16]", "memory-without-unit", "-q cpu-compute -R \"rusage[mem=16GB]\"");
+        row("-q cpu-compute -R rusage[mem=8000]", "memory-unit-mistaken", "-q cpu-compute -R \"rusage[mem=8000MB]\"");
         row("-q cpu-compute -J a[0-3]", "array-index-zero", "-q cpu-compute -J \"a[1-4]\"");
         row("-q cpu-compute -gpu num=1", "no-gpus-here", "-q gpu-compute -gpu num=1");
         row("-q gpu-compute -gpu num=1:gmodel=A40", "unknown-gpu-type", "-q gpu-compute -gpu num=1:gmodel=NVIDIAA40");
@@ -117,7 +118,7 @@ private slots:
             script.apply(findings.first().repair->edits);
         else
             script = findFixes(script, m_engr).value(0).script;
-        QCOMPARE(script.text(), lsfScript(after == "#BSUB " ? '#' + before : after).text());
+        QCOMPARE(script.text(), lsfScript(after).text());
     }
 
     void warnsOfWhatBsubReadsOtherwise()

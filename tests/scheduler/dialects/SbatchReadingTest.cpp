@@ -122,6 +122,15 @@ private slots:
         header("#SBATCH --test-only", "never-submits", "##SBATCH --test-only");
         whole("#!/bin/bash\n#SBATCH --mem=4G\n#SBATCH --mem-per-cpu=1G\nrun\n", "two-memory-options", 2,
               "#!/bin/bash\n#SBATCH --mem=4G\n##SBATCH --mem-per-cpu=1G\nrun\n");
+        header("#SBATCH -J x -c $N --mem=16G # mine", "shell-syntax", "##SBATCH -c $N\n#SBATCH -J x  --mem=16G # mine");
+        header("#SBATCH -J x --begin=tomorow", "bad-value", "##SBATCH --begin=tomorow\n#SBATCH -J x");
+        header("#SBATCH --gpus=4294967297", "bad-value", "##SBATCH --gpus=4294967297");
+        whole("#!bin/bash\nrun\n", "shebang", 0, "#!/bin/bash\nrun\n");
+        option("-c 4.0", "bad-value", "-c 4");
+        option("--dependency=afterokk:12", "bad-value", "--dependency=afterok:12");
+        option("--mem=16", "memory-without-unit", "--mem=16G");
+        option("-o %j/out.txt", "log-path", "-o %j-out.txt");
+        option("-o logs/", "log-path", "-o logs/%x-%j.out");
         option("--mem=4G --mem-per-cpu=1G", "two-memory-options", "--mem=4G");
         option("--time=24:00 # a day", "time-in-minutes", "--time=1-00:00:00 # a day");
         option("--time=1h", "bad-value", "--time=01:00:00");
@@ -166,6 +175,8 @@ private slots:
               job("-N 2", "srun torchrun --nnodes 2 a.py"));
         whole(job("-n 8", "mpirun --bind-to core -np 16 ./a -n 3"), "launcher-count", 2,
               job("-n 8", "mpirun --bind-to core -np 8 ./a -n 3"));
+        whole(job("-n 1", "srun -n 4 ./a"), "launcher-count", 2, job("-n 1", "srun -n 1 ./a"));
+        whole(job("-a {1..4}", "run $SLURM_ARRAY_TASK_ID"), "bad-value", 1, job("-a 1-4", "run $SLURM_ARRAY_TASK_ID"));
         whole(job("-c 8", "srun ./a"), "srun-cpus-per-task", 2,
               job("-c 8", "srun --cpus-per-task=\"$SLURM_CPUS_PER_TASK\" ./a"));
     }
