@@ -43,8 +43,16 @@ void FileActions::fillMenu(QMenu* menu)
                     })
         ->setObjectName("paste");
     menu->addSeparator();
-    menu->addAction(Tr::tr("&Save"), QKeySequence::Save, this, [this] { save(false); })->setObjectName("save");
-    menu->addAction(Tr::tr("Save &As…"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_S), this, [this] { save(true); });
+    menu->addAction(Tr::tr("&Save"), QKeySequence::Save, this,
+                    [this] {
+                        if (!m_otherSaver())
+                            save(false);
+                    })
+        ->setObjectName("save");
+    menu->addAction(Tr::tr("Save &As…"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_S), this, [this] {
+        if (!m_otherSaver())
+            save(true);
+    });
     menu->addAction(Tr::tr("Keep as a &Template…"), this, &FileActions::keepAsTemplate)
         ->setObjectName("keepAsTemplate");
 }

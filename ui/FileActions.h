@@ -22,6 +22,9 @@ public:
     /// Runs `replace` at once, or after asking what to do with unsaved changes.
     void afterKeepingChanges(const std::function<void()>& replace);
 
+    /// `saver` is tried first on Save, and says whether what is on screen was its own.
+    void saveFirstWith(std::function<bool()> saver) { m_otherSaver = std::move(saver); }
+
 signals:
     void newJobStarted();
     void scriptOpened();
@@ -35,6 +38,7 @@ private:
 
     Workspace& m_workspace;
     QWidget* m_window;
+    std::function<bool()> m_otherSaver = [] { return false; };
 };
 
 } // namespace bw

@@ -147,6 +147,9 @@ void JobDocument::rejudge()
 {
     m_report = m_state.course ? checkCourseScript(script(), *m_state.course, cluster(), QDateTime::currentDateTime())
                               : checkScript(script(), cluster());
+    // How a file was saved is no news for one that was typed here.
+    if (!m_state.fromElsewhere)
+        m_report.findings.removeIf([](const Finding& finding) { return finding.rule == "file-format"; });
     m_fixes.reset();
     emit changed();
 }

@@ -17,9 +17,11 @@
 #include "wizard/Submitter.h"
 #include "wizard/WizardView.h"
 
+#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QClipboard>
 #include <QCloseEvent>
+#include <QComboBox>
 #include <QHBoxLayout>
 #include <QMenuBar>
 #include <QMimeData>
@@ -137,8 +139,10 @@ void MainWindow::addViewMenu()
 {
     QMenu* view = menuBar()->addMenu(Tr::tr("&View"));
     for (int step = 0; step < WizardView::stepCount; ++step) {
-        QAction* action = view->addAction({}, QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_1 + step)), this,
-                                          [this, step] { activate(step); });
+        QAction* action = view->addAction({}, QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_1 + step)), this, [this, step] {
+            activate(step);
+            m_wizard->focusPage();
+        });
         connect(view, &QMenu::aboutToShow, action, [=, this] { action->setText(m_wizard->titleOf(WizardStep(step))); });
     }
     view->addSeparator();
@@ -175,6 +179,9 @@ void MainWindow::followWorkspace()
     connect(m_wizard, &WizardView::stepChanged, this, &MainWindow::refreshFrame);
     connect(&m_workspace, &Workspace::siteChanged, this, &MainWindow::refreshConnection);
     connect(&m_workspace, &Workspace::siteAdded, this, [this](Site& site) { answerWithDialogs(site.link, this); });
+    m_files->saveFirstWith([this] { return m_courses && m_courses->saveIfEditing(); });
+    connect(&m_workspace, &Workspace::coursesWanted, this, &MainWindow::showCourses);
+    connect(&m_workspace, &Workspace::replacementWanted, m_files, &FileActions::afterKeepingChanges);
     connect(m_files, &FileActions::newJobStarted, this, [=] { goTo(WizardStep::Program); });
     connect(m_files, &FileActions::scriptOpened, this, [=] { goTo(WizardStep::Review); });
     connect(m_files, &FileActions::courseChosen, this, [this](const QString& path) { showCourses()->openFile(path); });
@@ -327,9 +334,16 @@ bool MainWindow::focusNextPrevChild(bool next)
     return QMainWindow::focusNextPrevChild(next);
 }
 
-// Text fields would claim Undo for a history of their own. In the wizard there is one history: the job's.
 bool MainWindow::eventFilter(QObject* watched, QEvent* event)
 {
+    // Scrolling a page must not change a choice that happens to pass under the pointer.
+    if (event->type() == QEvent::Wheel &&
+        (qobject_cast<QAbstractSpinBox*>(watched) || qobject_cast<QComboBox*>(watched)) &&
+        !static_cast<QWidget*>(watched)->hasFocus()) {
+        event->ignore();
+        return true;
+    }
+    // Text fields would claim Undo for a history of their own. In the wizard there is one history: the job's.
     if (event->type() != QEvent::ShortcutOverride)
         return false;
     const auto* key = static_cast<QKeyEvent*>(event);

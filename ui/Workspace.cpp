@@ -127,8 +127,11 @@ QStringList Workspace::chooseCluster(const QString& id)
     }
     QStringList notes;
     // After a wrong guess the script may be this cluster's own already.
-    const bool isAtHome = next.clusterIsGuess && from.scheduler == target->scheduler &&
-                          checkScript(next.script, *target).verdict() != Verdict::Blocked;
+    const bool isAtHome =
+        next.clusterIsGuess && from.scheduler == target->scheduler &&
+        std::ranges::all_of(readScript(next.script, *target).request.partitions,
+                            [&](const QString& name) { return findNamed(target->partitions, name) != nullptr; }) &&
+        checkScript(next.script, *target).verdict() != Verdict::Blocked;
     if (from.id == id) {
         next.cluster = from;
     } else if (!isAtHome) {

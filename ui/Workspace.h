@@ -85,6 +85,9 @@ signals:
     // Requests to the window.
     void wizardWanted(bw::Field field);
     void connectWanted();
+    void coursesWanted();
+    /// `replace` is run once the user has said what becomes of unsaved changes.
+    void replacementWanted(const std::function<void()>& replace);
     void reviewWanted();
     /// Opens a job in the wizard, at Review or else at Program, once unsaved work is safe.
     void copyWanted(const bw::JobDocument::State& state, bool practises, bool review);

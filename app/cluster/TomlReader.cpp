@@ -15,7 +15,10 @@ QString explainSyntax(const QString& line, const QString& parserWords)
         return Tr::tr(
             "this line has curly quotes or a no-break space. Type it again with plain quotes and spaces. (%1)",
             parserWords);
-    return parserWords;
+    static const QRegularExpression unquoted(R"(^\s*[\w-]+\s*=\s*[^\s"'\[{#][^"'#]*$)");
+    return line.contains(unquoted) && !parserWords.contains("redefine")
+               ? Tr::tr("this value needs quotes around it. (%1)", parserWords)
+               : parserWords;
 }
 
 } // namespace
@@ -92,9 +95,12 @@ void TomlReader::finish()
         if (asked.contains(key))
             continue;
         const QString meant = nearMiss(key, m_asked);
-        m_fault = Fault{entry.first.source().begin.line,
-                        meant.isEmpty() ? Tr::tr("“%1” is not a key that belongs here.", excerpt(key))
-                                        : Tr::tr("“%1” is not a key. Did you mean “%2”?", excerpt(key), meant)};
+        m_fault =
+            Fault{entry.first.source().begin.line,
+                  meant.isEmpty()
+                      ? Tr::tr("“%1” is not a key that belongs here. Every key belongs to the last [heading] above it.",
+                               excerpt(key))
+                      : Tr::tr("“%1” is not a key. Did you mean “%2”?", excerpt(key), meant)};
         return;
     }
     if (!m_fault && !m_missing.isEmpty())

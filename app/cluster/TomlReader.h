@@ -22,6 +22,13 @@ public:
 
     bool has(const QString& key) const { return m_table.contains(key.toStdString()); }
     bool hasTable(const QString& key) const { return m_table[key.toStdString()].is_table(); }
+    /// Whether the key holds a date without a time of day.
+    bool hasDateAlone(const QString& key) const
+    {
+        const auto node = m_table[key.toStdString()];
+        return node.is_date() ||
+               QDate::fromString(QString::fromStdString(node.value_or(std::string())), "yyyy-MM-dd").isValid();
+    }
     /// Reports `problem` at the key's line unless `holds`.
     void check(const QString& key, bool holds, const QString& problem);
 

@@ -7,7 +7,7 @@
 #include "job/Script.h"
 
 #include <QCryptographicHash>
-#include <QFile>
+#include <QFileInfo>
 #include <QRegularExpression>
 #include <QSet>
 
@@ -213,7 +213,12 @@ void describeCourseCluster(Io& io, Course& course)
             course.definition.emplace();
     }
     if (course.definition) {
-        io.table("cluster", [&](Io& table) { describeCluster(table, *course.definition); });
+        io.table("cluster", [&](Io& table) {
+            // A definition that was pasted in whole brings its own.
+            if (int format = 1; Io::reads)
+                table.value("format", format, 1);
+            describeCluster(table, *course.definition);
+        });
         course.clusterId = course.definition->id;
         return;
     }
@@ -237,6 +242,8 @@ void describeReservation(Io& io, Reservation& reservation)
         table.check("name", !reservation.name.isEmpty(), Tr::tr("the reservation needs a “name”."));
         table.value("start", reservation.start);
         table.value("end", reservation.end);
+        if constexpr (Io::reads)
+            reservation.end = reservation.end.addDays(table.hasDateAlone("end") ? 1 : 0);
         table.check("end",
                     !reservation.start.isValid() || !reservation.end.isValid() || reservation.start < reservation.end,
                     Tr::tr("the reservation must end after it starts."));
@@ -301,9 +308,10 @@ bool looksLikeCourse(const QString& path)
 {
     static const QRegularExpression ownKey(R"(^[ \t]*(?:title[ \t]*=|cluster[ \t]*=|\[cluster\]|\[\[assignment\]\]))",
                                            QRegularExpression::MultilineOption);
-    QFile file(path);
-    return path.endsWith(".toml", Qt::CaseInsensitive) && file.open(QIODevice::ReadOnly) &&
-           QString::fromUtf8(file.read(mebibyte)).contains(ownKey);
+    if (!path.endsWith(".toml", Qt::CaseInsensitive))
+        return false;
+    const auto text = readTextFile(path, courseSizeLimit);
+    return text ? text->contains(ownKey) : QFileInfo(path).size() > courseSizeLimit;
 }
 
 bool isHandoutName(const QString& name)
@@ -319,8 +327,9 @@ bool isHandoutName(const QString& name)
 
 QString idFromTitle(const QString& title)
 {
-    const QString id = identifierFrom(title);
-    const bool losesLetters = std::ranges::any_of(title, [](QChar c) { return c.unicode() > 127 && !c.isPunct(); });
+    const QString plain = title.normalized(QString::NormalizationForm_KD).removeIf([](QChar c) { return c.isMark(); });
+    const QString id = identifierFrom(plain);
+    const bool losesLetters = std::ranges::any_of(plain, [](QChar c) { return c.unicode() > 127 && !c.isPunct(); });
     if (!losesLetters && isHandoutName(id))
         return id;
     return id.left(56) + '-' + QCryptographicHash::hash(title.toUtf8(), QCryptographicHash::Sha256).toHex().left(6);

@@ -168,7 +168,8 @@ Findings courseFindings(const Script& script, const Course& course, const Cluste
             findings << finding;
         }
     }
-    if (const QString note = reservationNote(course, now); !note.isEmpty())
+    if (const QString note = reservationNote(course, now);
+        !note.isEmpty() && reading.request.reservation != course.reservation.name)
         findings << Finding{Severity::Note, "course-reservation-closed", Field::Reservation, note};
     return findings;
 }

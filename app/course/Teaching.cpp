@@ -84,10 +84,11 @@ QList<Limits> limitsOn(const JobRequest& request, const Placement& placement, co
 QString Rounds::text() const
 {
     if (rounds == 1)
-        return Tr::tr("One round: an idle cluster has room for %1 at once, and the class submits %2.", jobsText(atOnce),
-                      jobs);
-    const QString count = Tr::tr("%1 rounds: an idle cluster has room for %2 at once, and the class submits %3.",
-                                 rounds, jobsText(atOnce), jobs);
+        return Tr::tr("One round: with nothing else running there is room for %1 at once, and the class submits %2.",
+                      jobsText(atOnce), jobs);
+    const QString count =
+        Tr::tr("%1 rounds: with nothing else running there is room for %2 at once, and the class submits %3.", rounds,
+               jobsText(atOnce), jobs);
     return longest ? Tr::tr("%1 The last one ends after at most %2.", count, *longest) : count;
 }
 
@@ -114,7 +115,9 @@ std::optional<Rounds> roundsFor(const JobRequest& request, const Cluster& cluste
 StarterAdvice adviseOnStarter(const Course& course, const Assignment& assignment, const Cluster& cluster, int students,
                               const QDateTime& now)
 {
-    const Report report = checkScript(courseScript(assignment.script, course, assignment, cluster, now), cluster);
+    // A class that is still to come will have its reservation.
+    const QDateTime then = course.reservation.start.isValid() ? std::max(now, course.reservation.start) : now;
+    const Report report = checkScript(courseScript(assignment.script, course, assignment, cluster, then), cluster);
     StarterAdvice advice{report.verdict(), {}, roundsFor(report.reading.request, cluster, students)};
     if (advice.verdict == Verdict::Fits)
         advice.fit = Tr::tr("The starter job fits the course's limits and %1.", cluster.name);

@@ -51,8 +51,10 @@ void JobTracker::refresh()
 void JobTracker::noteSubmitted(const Result<Submission>& result)
 {
     loadHistory([result](History& history) { return result ? history.markReported(result->token) : Result<>(); });
-    if (result)
-        m_shown << result->token;
+    if (result) {
+        m_announced << result->token;
+        m_unseen.removeIf([&](const Submission& each) { return each.token == result->token; });
+    }
     if (result || result.error().kind == Error::Kind::OutcomeUnknown)
         refresh();
 }
@@ -177,25 +179,24 @@ void JobTracker::finishPoll(Result<Poll> result)
 
 bool JobTracker::announce(const QList<Submission>& settled)
 {
-    QStringList tokens;
     for (const Submission& submission : settled) {
-        if (submission.outcome == Submission::Outcome::Unknown)
-            continue;
-        tokens << submission.token;
-        if (!m_shown.contains(submission.token)) {
-            m_shown << submission.token;
+        if (submission.outcome != Submission::Outcome::Unknown && !m_announced.contains(submission.token)) {
+            m_announced << submission.token;
+            m_unseen << submission;
             emit submissionSettled(submission);
         }
     }
-    if (!settled.isEmpty() || !m_unsettled.isEmpty()) {
-        loadHistory([tokens](History& history) {
-            Result<> marked;
-            for (const QString& token : tokens)
-                marked = marked.and_then([&] { return history.markReported(token); });
-            return marked;
-        });
-    }
-    return tokens.size() < settled.size();
+    if (!settled.isEmpty() || !m_unsettled.isEmpty())
+        loadHistory();
+    return std::ranges::count(settled, Submission::Outcome::Unknown, &Submission::outcome) > 0;
+}
+
+QList<Submission> JobTracker::takeSettled()
+{
+    const QList<Submission> taken = std::exchange(m_unseen, {});
+    for (const Submission& each : taken)
+        loadHistory([token = each.token](History& history) { return history.markReported(token); });
+    return taken;
 }
 
 void JobTracker::loadHistory(const std::function<Result<>(History&)>& change)

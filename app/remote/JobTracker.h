@@ -42,6 +42,9 @@ public:
     /// Acts on a job, a task, or the whole array if `id` is the parent's; then refreshes.
     void act(JobAction action, const QString& id, const QString& peer, QObject* context,
              std::function<void(Result<>)> callback);
+    /// Outcomes that have become known. Take them only to put them on screen: until then, the same script makes no
+    /// second job.
+    QList<Submission> takeSettled();
     void giveUp(const QString& token);
     /// The exact script and the folders of the job with this JobRecord::token. It needs no link.
     void loadSubmission(const QString& token, QObject* context, std::function<void(Result<Submission>)> callback);
@@ -57,7 +60,7 @@ signals:
     /// its first task to start, or a task that did not complete if there is one.
     void jobStarted(const bw::JobRecord& job);
     void jobEnded(const bw::JobRecord& job);
-    /// An unknown outcome became known: show outcomeText().
+    /// An unknown outcome became known, and waits in takeSettled().
     void submissionSettled(const bw::Submission& submission);
 
 private:
@@ -86,8 +89,9 @@ private:
     int m_quietPolls = 0;
     int m_followUps = 0;
     qint64 m_revision = 0;
-    /// The tokens of submissions whose outcome the user has seen.
-    QSet<QString> m_shown;
+    /// The tokens of submissions whose outcome is no news.
+    QSet<QString> m_announced;
+    QList<Submission> m_unseen;
     QTimer m_timer;
     /// Used only by the one thread of m_background.
     std::unique_ptr<JobSnapshot> m_snapshot;

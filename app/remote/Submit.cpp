@@ -162,21 +162,16 @@ private:
         return passed;
     }
 
-    /// Files that are there already, and new ones, do not disturb a job.
-    Result<> warnOfBusyFolder()
+    Result<> approve(const UploadPlan& plan) const
     {
-        if (m_busyWarning.isEmpty())
-            return {};
-        return planUpload(m_session.connection(), *m_scan, m_folder.path, m_cancel)
-            .and_then([&](const UploadPlan& plan) -> Result<> {
-                if (plan.replaced.isEmpty())
-                    return {};
-                if (!m_order.confirm)
-                    notify(m_busyWarning);
-                else if (!m_order.confirm(m_busyWarning))
-                    return cancelled();
-                return {};
-            });
+        // Files that are there already, and new ones, do not disturb a job.
+        for (const QString& warning : {plan.replaced.isEmpty() ? QString() : m_busyWarning, plan.rollbackWarning()}) {
+            if (!m_order.confirm)
+                notify(warning);
+            else if (!warning.isEmpty() && !m_order.confirm(warning))
+                return cancelled();
+        }
+        return {};
     }
 
     Result<> upload()
@@ -184,14 +179,15 @@ private:
         if (!m_scan)
             return {};
         if (!m_scan->skipped.isEmpty())
-            notify(Tr::tr("These are not sent, since they are not plain files inside the folder: %1.",
+            notify(Tr::tr("These are not sent, since they are not plain files inside the folder, or their names are "
+                          "not UTF-8: %1.",
                           printable(allOf(m_scan->skipped))));
         const auto observe = [&](const TransferProgress& progress) {
             if (m_order.progress)
                 m_order.progress(progress.bytes, progress.totalBytes);
         };
-        return warnOfBusyFolder()
-            .and_then([&] { return uploadFolder(m_session.connection(), *m_scan, m_folder.path, observe, m_cancel); })
+        const auto approval = [this](const UploadPlan& plan) { return approve(plan); };
+        return uploadFolder(m_session.connection(), *m_scan, m_folder.path, observe, m_cancel, approval)
             .map([](const TransferSummary&) {});
     }
 

@@ -16,7 +16,7 @@ struct Order {
     bool force = false;
     /// Warnings, before anything is changed, and what the scheduler printed beside the id.
     std::function<void(const QString&)> notice;
-    /// Asked before uploading under a job that has not ended. Unset, the warning goes to `notice`.
+    /// Asked before uploading under a job that has not ended, or over newer files. Unset, the warning goes to `notice`.
     std::function<bool(const QString&)> confirm;
     std::function<void(qint64 bytesDone, qint64 bytesTotal)> progress;
 };

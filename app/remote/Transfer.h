@@ -63,14 +63,20 @@ struct UploadPlan {
     qint64 bytes = 0;
     /// Those of `files` that take the place of something on the cluster.
     QStringList replaced;
+    /// Those of `replaced` whose copy on the cluster is the newer one, such as a checkpoint that a job went on with.
+    QStringList rolledBack;
+
+    /// Empty if nothing is rolled back.
+    QString rollbackWarning() const;
 };
 
 /// What uploadFolder would send now. It changes nothing.
 Result<UploadPlan> planUpload(ssh::Connection& connection, const FolderScan& scan, const QString& remoteFolder,
                               const CancelToken& cancel);
-/// Puts what has changed directly into `remoteFolder`, which is made if need be.
+/// Puts what has changed directly into `remoteFolder`, which is made if need be, unless `approve` objects.
 Result<TransferSummary> uploadFolder(ssh::Connection& connection, const FolderScan& scan, const QString& remoteFolder,
-                                     const TransferObserver& observer, const CancelToken& cancel);
+                                     const TransferObserver& observer, const CancelToken& cancel,
+                                     const std::function<Result<>(const UploadPlan&)>& approve = {});
 
 struct DownloadPlan {
     QString remoteFolder;

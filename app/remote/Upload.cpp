@@ -1,4 +1,5 @@
 #include "Shell.h"
+#include "Words.h"
 #include "remote/Transfer.h"
 #include "remote/TransferListing.h"
 #include "remote/TransferMeter.h"
@@ -39,6 +40,14 @@ tar -xf - -b 256 -C "$stage" --no-same-owner --no-same-permissions --warning=non
 
 } // namespace
 
+QString UploadPlan::rollbackWarning() const
+{
+    return rolledBack.isEmpty() ? QString()
+                                : Tr::tr("The upload puts your older copies in place of newer ones on the cluster: %1. "
+                                         "To keep those, download them first, or add them to the ignore patterns.",
+                                         printable(allOf(rolledBack)));
+}
+
 Result<UploadPlan> planUpload(ssh::Connection& connection, const FolderScan& scan, const QString& remoteFolder,
                               const CancelToken& cancel)
 {
@@ -68,6 +77,8 @@ Result<UploadPlan> planUpload(ssh::Connection& connection, const FolderScan& sca
             if (isLinkedFolder || (isSameFile(file, *there) && (sameBit || file.kind != FileEntry::Kind::File)))
                 continue;
             plan.replaced << file.path;
+            if (file.kind == FileEntry::Kind::File && there->modified / 1000 > file.modified / 1000)
+                plan.rolledBack << file.path;
         }
         plan.files << file;
         plan.bytes += file.size;
@@ -76,11 +87,14 @@ Result<UploadPlan> planUpload(ssh::Connection& connection, const FolderScan& sca
 }
 
 Result<TransferSummary> uploadFolder(ssh::Connection& connection, const FolderScan& scan, const QString& remoteFolder,
-                                     const TransferObserver& observer, const CancelToken& cancel)
+                                     const TransferObserver& observer, const CancelToken& cancel,
+                                     const std::function<Result<>(const UploadPlan&)>& approve)
 {
     const auto plan = planUpload(connection, scan, remoteFolder, cancel);
     if (!plan)
         return fail(plan.error());
+    if (const auto approved = approve ? approve(*plan) : Result<>(); !approved)
+        return fail(approved.error());
     UploadArchive archive(scan.folder, *plan);
     TransferMeter meter(observer);
     ssh::Command command{"mkdir -p " + remoteFolderWord(remoteFolder)};

@@ -4,6 +4,8 @@
 
 #include <QDir>
 
+#include <filesystem>
+
 namespace bw {
 namespace {
 
@@ -28,6 +30,7 @@ private:
         if (!folder.isReadable())
             return unreadable(prefix);
         const auto everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
+        skipMisnamed(folder, prefix);
         for (const QFileInfo& info : folder.entryInfoList(everything, QDir::Name)) {
             if (m_cancel.isCancelled())
                 return cancelled();
@@ -39,6 +42,17 @@ private:
                 return added;
         }
         return {};
+    }
+
+    /// Qt passes over a name that is not valid text, in silence.
+    void skipMisnamed(const QDir& folder, const QString& prefix)
+    {
+        std::error_code ignored;
+        for (const auto& entry : std::filesystem::directory_iterator(folder.filesystemPath(), ignored)) {
+            const QFileInfo info(entry.path());
+            if (info.filesystemFilePath() != entry.path() && !m_ignored.matches(prefix + info.fileName(), false))
+                m_scan.skipped << prefix + info.fileName();
+        }
     }
 
     Result<> add(const QFileInfo& info, const FileEntry& entry)

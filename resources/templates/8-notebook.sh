@@ -20,5 +20,6 @@ mkdir -p "$(dirname "$address")"
 trap 'rm -f "$address"' EXIT
 (umask 077 && echo "$(hostname) $port $JUPYTER_TOKEN" > "$address")
 
+set -o pipefail
 jupyter notebook --no-browser --allow-root --ip="$(hostname)" --port="$port" --port-retries=0 2>&1 |
     sed -u 's/token=[0-9a-f]*/token=hidden/g'

@@ -103,6 +103,19 @@ private slots:
         VERIFY_CONTAINS(loadCourse(folder.filePath("c.toml")).error().message, "16 MiB");
     }
 
+    void readsWhatPeopleWriteByHand()
+    {
+        const QString text = "format = 1\ntitle = \"ML für Physiker\"\ncluster = \"izar\"\n"
+                             "reservation = { name = \"lab\", start = 2030-03-01, end = 2030-03-01 }\n";
+        const QString path = QDir::home().filePath("wide.toml");
+        VERIFY_OK(saveFile(path, QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(text)));
+        QVERIFY(looksLikeCourse(path));
+        const auto course = loadCourse(path);
+        VERIFY_OK(course);
+        QCOMPARE(course->id, "ml-fur-physiker");
+        QCOMPARE(course->reservation.end, QDate(2030, 3, 2).startOfDay());
+    }
+
     void givesTitlesInAnyAlphabetTheirOwnIds() { QVERIFY(idFromTitle("深度学习") != idFromTitle("数值方法")); }
 
     void keepsKnownHostsAndKeys()

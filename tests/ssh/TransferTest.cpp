@@ -9,6 +9,8 @@
 #include <QDirIterator>
 #include <QUuid>
 
+#include <fstream>
+
 using namespace bw;
 using namespace bw::test;
 
@@ -129,6 +131,10 @@ private slots:
         QCOMPARE(scan->skipped, QStringList{"src/outside"});
         QVERIFY(pathsOf(scanFolder(m_local, {"!.git"})->files).contains(".git/HEAD"));
         QVERIFY(!scanFolder(m_local + "/missing"));
+        const std::filesystem::path latin1 = m_local.toStdString() + "/donn\xe9s.csv";
+        std::ofstream(latin1) << "1";
+        QCOMPARE(scanFolder(m_local)->skipped.filter("s.csv").size(), 1);
+        std::filesystem::remove(latin1);
     }
 
     void uploadSendsOnlyWhatChanged()

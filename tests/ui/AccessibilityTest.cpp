@@ -1,10 +1,12 @@
 #include "support/WindowDriver.h"
 
 #include <QAccessible>
+#include <QClipboard>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
 #include <QListWidget>
+#include <QMimeData>
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QTextBrowser>
@@ -153,6 +155,16 @@ private slots:
         app.find("memory")->setFocus();
         VERIFY_CONTAINS(app.find<QLabel>("explanation")->text(), "4 GB of memory on each node");
         VERIFY_CONTAINS(app.find("memory")->accessibleDescription(), "not the GPU's");
+    }
+
+    void pastingAnEmptyClipboardChangesNothing()
+    {
+        WindowDriver app;
+        const QString before = app.script();
+        QApplication::clipboard()->setMimeData(new QMimeData);
+        app.find("script")->setFocus();
+        app.press(QKeySequence::Paste);
+        QCOMPARE(app.script(), before);
     }
 
     void f1OpensTheManual()

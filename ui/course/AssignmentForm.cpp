@@ -33,7 +33,7 @@ AssignmentForm::AssignmentForm()
         form, Tr::tr("Title"), "assignmentTitle", [this] { return m_assignment.title; },
         [this](const QString& text) { m_assignment.title = text; });
     addText(
-        form, Tr::tr("Instructions (Markdown)"), "assignmentInstructions", 5,
+        form, Tr::tr("Instructions (Markdown)"), "assignmentInstructions", 10,
         [this] { return m_assignment.instructions; },
         [this](const QString& text) { m_assignment.instructions = text; });
     addStarter();

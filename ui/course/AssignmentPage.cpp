@@ -65,6 +65,7 @@ AssignmentPage::AssignmentPage(Workspace& workspace, CourseDesk& desk)
     layout->addWidget(m_area, 1);
     layout->addWidget(dividingLine());
     layout->addLayout(bar);
+    connect(m_lesson, &LessonPanel::nextWanted, this, &AssignmentPage::nextWanted);
     connect(m_lesson, &LessonPanel::checked, this, [this] {
         refresh();
         reveal(m_lesson);
@@ -138,6 +139,16 @@ QString AssignmentPage::factsText() const
     QStringList lines{Tr::tr("It is kept in %1.", QDir::toNativeSeparators(m_desk.folderOf(m_assignment)))};
     lines << Tr::tr("You get %1. Files that you already have are never replaced.",
                     allOf(QStringList{m_assignment.scriptName} + namesOf(m_assignment.files)));
+    QStringList differing;
+    for (const Handout& file : m_assignment.files) {
+        const QString path = m_desk.folderOf(m_assignment) + '/' + file.name;
+        if (QFileInfo::exists(path) && readFile(path, file.bytes.size()) != file.bytes)
+            differing << file.name;
+    }
+    if (!differing.isEmpty())
+        lines << Tr::tr(
+            "Yours differ from the course's: %1. To get the course's, rename yours and open the assignment again.",
+            allOf(differing));
     if (m_assignment.mayChange && m_desk.cluster()) {
         QStringList fields;
         for (const Field field : *m_assignment.mayChange)
@@ -146,7 +157,7 @@ QString AssignmentPage::factsText() const
                                    : Tr::tr("You may change: %1. The course sets the rest.", fields.join(", ")));
     }
     if (const QString limits = sizeText(m_desk.course().limits); !limits.isEmpty())
-        lines << Tr::tr("The course allows one job at most %1.", limits);
+        lines << Tr::tr("Each job may use at most %1.", limits);
     if (!m_assignment.results.isEmpty())
         lines << Tr::tr("When the job has ended, fetch %1 in Jobs.", allOf(m_assignment.results));
     return lines.join('\n');
@@ -166,19 +177,14 @@ void AssignmentPage::start(bool practises)
     const bool isKeptAsJob = document.state().path.isEmpty() && m_workspace.wasSubmitted(document.script());
     if (!document.isModified() || isKeptAsJob || m_desk.isInWizard(m_assignment) || m_desk.isTrial())
         return openInWizard(practises);
-    Sheet* sheet = askToConfirm(this, Tr::tr("Leave Your Changes?"),
-                                Tr::tr("The job in the wizard, %1, has changes that are not saved. Undo brings them "
-                                       "back while this window is open.",
-                                       document.fileName()),
-                                Tr::tr("Leave Them"), [=, this] { openInWizard(practises); });
-    if (document.state().path.isEmpty())
-        return;
-    sheet->addButton(Tr::tr("Save Them"), "saveFirst", [this, sheet, &document] {
-        const auto saved = document.saveAs(document.state().path);
-        sheet->done(saved ? QDialog::Accepted : QDialog::Rejected);
-        if (!saved)
-            m_problem->say(saved.error());
-    });
+    if (!document.state().course || document.state().path.isEmpty()) {
+        emit m_workspace.replacementWanted([=, this] { openInWizard(practises); });
+    } else if (const auto saved = document.saveAs(document.state().path)) {
+        // The page of that other assignment said that its work is kept.
+        openInWizard(practises);
+    } else {
+        m_problem->say(saved.error());
+    }
 }
 
 void AssignmentPage::openInWizard(bool practises)
@@ -205,7 +211,9 @@ void AssignmentPage::showNextHint()
 {
     const int shown = m_desk.progressOf(m_assignment).hintsShown;
     if (shown >= m_assignment.hints.size())
-        return showSolution(this, m_assignment.solution);
+        return showSolution(this, courseScript(m_assignment.solution, m_desk.course(), m_assignment,
+                                               m_desk.cluster().value_or(Cluster()), QDateTime::currentDateTime())
+                                      .text());
     m_desk.record(m_assignment, [&](AssignmentProgress& progress) { progress.hintsShown = shown + 1; });
     refresh();
     QWidget* hint = m_hints->itemAt(shown)->widget();

@@ -27,6 +27,7 @@ public:
 
 signals:
     void progressChanged();
+    void nextWanted();
 
 private:
     QLayout* makeColumn();

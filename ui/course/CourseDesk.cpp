@@ -107,6 +107,13 @@ Result<StartedWork> CourseDesk::open(const Assignment& assignment)
     });
 }
 
+void CourseDesk::updateWizardsJob()
+{
+    JobDocument& document = m_workspace.document();
+    if (m_cluster && document.state().course && document.state().course->id == m_course->id)
+        document.edit([&](JobDocument::State& state) { state.joinCourse(m_course, *m_cluster); });
+}
+
 Script CourseDesk::scriptOf(const Assignment& assignment) const
 {
     if (isInWizard(assignment))

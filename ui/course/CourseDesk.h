@@ -32,6 +32,8 @@ public:
 
     /// Writes the files that are missing, and puts the student's script in the wizard.
     Result<StartedWork> open(const Assignment& assignment);
+    /// Holds the job in the wizard to this edition, if it belongs to this course.
+    void updateWizardsJob();
     bool isInWizard(const Assignment& assignment) const;
     /// As it is in the wizard, or else on disk, or else as it would start.
     Script scriptOf(const Assignment& assignment) const;

@@ -237,6 +237,14 @@ void CourseEditor::place(Assignment assignment, int replacedIndex)
     const QString stem = assignment.id = idFromTitle(assignment.title);
     for (int number = 2; m_course.findAssignment(assignment.id); ++number)
         assignment.id = fill("%1-%2", stem.left(56), number);
+    // A job's name is its folder on the cluster, which two assignments must not share.
+    if (const auto cluster = clusterFor(m_course, m_workspace.catalogue()); cluster && assignment.id != stem) {
+        Script script = Script::fromText(assignment.script);
+        JobRequest request = readScript(script, *cluster).request;
+        request.name = assignment.id;
+        writeRequest(script, request, *cluster);
+        assignment.script = script.text();
+    }
     m_course.assignments << assignment;
     listRows(int(m_course.assignments.size()));
 }
@@ -287,7 +295,7 @@ void CourseEditor::tryOut(bool rehearses)
 {
     auto course = finished();
     if (!course)
-        return m_status->say(course.error());
+        return showFault(course.error());
     const auto cluster = clusterFor(*course, m_workspace.catalogue());
     if (rehearses && cluster && cluster->scheduler != SchedulerKind::Slurm)
         return m_status->say(
@@ -300,13 +308,39 @@ void CourseEditor::save()
 {
     const auto course = finished();
     if (!course)
-        return m_status->say(course.error());
+        return showFault(course.error());
+    if (m_course.id == unsavedCourseId || m_saved.title.isEmpty() || m_saved.title == m_course.title)
+        return saveAs(*course);
+    Sheet* sheet = askToConfirm(this, Tr::tr("Is This a New Course?"),
+                                Tr::tr("The title was “%1”. A next edition replaces that course for students who have "
+                                       "it, and a new course stands beside it.",
+                                       m_saved.title),
+                                Tr::tr("Next Edition"), [=, this] { saveAs(*course); });
+    sheet->addButton(Tr::tr("New Course"), "newCourse", [=, this] {
+        sheet->reject();
+        m_course.id = unsavedCourseId.toString();
+        m_course.edition = 1;
+        m_path.clear();
+        m_courseForm->load();
+        save();
+    });
+}
+
+void CourseEditor::showFault(const Error& error)
+{
+    if (!m_courseForm->problems().isEmpty() || m_course.title.isEmpty())
+        m_rows->setCurrentRow(0);
+    m_status->say(error);
+}
+
+void CourseEditor::saveAs(const Course& course)
+{
     askForFileToSave(
-        this, Tr::tr("Save the Course"), m_path.isEmpty() ? QDir::home().filePath(course->id + ".course.toml") : m_path,
+        this, Tr::tr("Save the Course"), m_path.isEmpty() ? QDir::home().filePath(course.id + ".course.toml") : m_path,
         [this, course](const QString& path) {
-            if (const auto saved = saveCourse(*course, path); !saved)
+            if (const auto saved = saveCourse(course, path); !saved)
                 return m_status->say(saved.error());
-            m_course.id = course->id;
+            m_course.id = course.id;
             m_saved = m_course;
             m_path = path;
             writeDraft();
@@ -324,10 +358,18 @@ void CourseEditor::writeDraft()
         return;
     }
     Course draft = m_course;
-    draft.title = draft.title.isEmpty() ? Tr::tr("Untitled") : draft.title;
-    // A course that is half typed may not be readable: the draft before it then stays.
+    // What is half typed must not keep the rest from being saved.
+    const auto orUntitled = [](QString& title) { title = title.isEmpty() ? Tr::tr("Untitled") : title; };
+    orUntitled(draft.title);
+    for (Assignment& assignment : draft.assignments)
+        orUntitled(assignment.title);
+    if (draft.reservation.name.isEmpty())
+        draft.reservation = {};
+    if (draft.reservation.end <= draft.reservation.start)
+        draft.reservation.end = {};
     if (const auto saved = saveCourse(draft, courseDraftPath()); !saved)
-        qInfo("%s", qUtf8Printable(saved.error().message));
+        m_status->say(Tone::Warning, Tr::tr("Until this is mended, closing the window loses your latest changes."),
+                      saved.error().message);
 }
 
 } // namespace bw

@@ -22,6 +22,8 @@ public:
     explicit CourseEditor(Workspace& workspace);
     ~CourseEditor() override;
 
+    void save();
+
 signals:
     void trialWanted(const bw::Course& course);
     void closeWanted();
@@ -42,7 +44,8 @@ private:
     /// The course as it would be saved, or what stands in the way.
     Result<Course> finished() const;
     void tryOut(bool rehearses);
-    void save();
+    void showFault(const Error& error);
+    void saveAs(const Course& course);
     void writeDraft();
 
     Workspace& m_workspace;

@@ -158,8 +158,8 @@ void CourseForm::addLimits()
         form, Tr::tr("Time"), "limitTime", [&limits] { return limits.time ? limits.time->brief() : QString(); },
         [&limits](const QString& typed) {
             const auto time = Duration::fromTyped(typed);
-            if (!typed.isEmpty() && !time)
-                return Tr::tr("Time must be a length of time, such as 90 min or 2 h.");
+            if (!typed.isEmpty() && (!time || typed.toInt() > 0))
+                return Tr::tr("Time must be a length of time with its unit, such as 90 min or 2 h.");
             limits.time = time;
             return QString();
         });

@@ -40,6 +40,7 @@ CourseView::CourseView(Workspace& workspace)
     layout->addWidget(m_modes);
     connect(m_courses, &QComboBox::activated, this, [this] { showKept(m_courses->currentData().toString()); });
     connect(m_rows, &QListWidget::currentRowChanged, this, &CourseView::showRow);
+    connect(m_assignment, &AssignmentPage::nextWanted, this, &CourseView::showNextToDo);
     connect(m_assignment, &AssignmentPage::progressChanged, this, &CourseView::refreshMarks);
     connect(&workspace, &Workspace::clustersChanged, this, [this] {
         if (!m_desk.isTrial() && m_modes->currentIndex() == 0)
@@ -124,7 +125,10 @@ void CourseView::askForAddress()
 
 void CourseView::offer(const Result<Course>& course, const QString& source)
 {
-    offerCourse(this, m_workspace, course, source, [this](const QString& id) { showKept(id); });
+    offerCourse(this, m_workspace, course, source, [this](const QString& id) {
+        showKept(id);
+        m_desk.updateWizardsJob();
+    });
 }
 
 void CourseView::makeCourse()
@@ -136,6 +140,14 @@ void CourseView::makeCourse()
         connect(m_editor, &CourseEditor::closeWanted, this, [this] { showKept(m_desk.course().id); });
     }
     m_modes->setCurrentWidget(m_editor);
+}
+
+bool CourseView::saveIfEditing()
+{
+    const bool isEditing = m_editor && m_editor->isVisible();
+    if (isEditing)
+        m_editor->save();
+    return isEditing;
 }
 
 void CourseView::showAssignment(const QString& courseId, const QString& assignmentId)
@@ -153,7 +165,7 @@ void CourseView::showNextToDo()
     const QList<Assignment>& all = m_desk.assignments();
     const auto next =
         std::ranges::find_if(all, [&](const Assignment& each) { return !m_desk.progressOf(each).passed.isValid(); });
-    m_rows->setCurrentRow(next == all.end() ? 1 : int(next - all.begin()) + 1);
+    m_rows->setCurrentRow(next == all.end() ? int(m_rows->currentRow() == 0) : int(next - all.begin()) + 1);
 }
 
 void CourseView::showKept(const QString& courseId)
@@ -207,8 +219,10 @@ void CourseView::refreshOverview()
     if (!course.account.isEmpty())
         lines << Tr::tr("Jobs are charged to account %1.", course.account);
     if (const QString limits = sizeText(course.limits); !limits.isEmpty())
-        lines << Tr::tr("The course allows one job at most %1.", limits);
-    lines << reservationNote(course, QDateTime::currentDateTime());
+        lines << Tr::tr("Each job may use at most %1.", limits);
+    lines << (isReservationOpen(course, QDateTime::currentDateTime())
+                  ? Tr::tr("Jobs now run in the class's reservation, %1.", course.reservation.name)
+                  : reservationNote(course, QDateTime::currentDateTime()));
     m_title->setText(course.title);
     m_about->present(course.about);
     m_destination->setText(lines.join("\n\n").trimmed());

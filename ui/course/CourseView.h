@@ -30,6 +30,8 @@ public:
     void askForAddress();
     /// Opens the editor, on the course that was being made if there is one.
     void makeCourse();
+    /// Saves the course if the editor is on screen, and says whether it is.
+    bool saveIfEditing();
     void showAssignment(const QString& courseId, const QString& assignmentId);
 
 private:

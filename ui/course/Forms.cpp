@@ -1,6 +1,7 @@
 #include "course/Forms.h"
 
 #include "widgets/Card.h"
+#include "widgets/TextBox.h"
 #include "widgets/Theme.h"
 
 #include <QFormLayout>
@@ -89,7 +90,7 @@ void addLabelled(QFormLayout* form, const QString& label, QWidget* control, cons
 
 QPlainTextEdit* textBox(int lines)
 {
-    auto* box = new QPlainTextEdit;
+    auto* box = new TextBox;
     box->setTabChangesFocus(true);
     box->setFixedHeight(box->fontMetrics().lineSpacing() * lines + 14);
     box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);

@@ -91,7 +91,7 @@ void LessonPanel::explainMissingConnection()
     const QStringList missing = m_desk.course().practice ? PracticeCluster::missingPackages() : QStringList();
     if (missing.isEmpty())
         m_outcome->say(Tone::Note, Tr::tr("This check needs the cluster, which is not connected. Open the lesson in "
-                                          "the wizard, and go to Connect."));
+                                          "the wizard, and start or connect to the cluster on its Connect step."));
     else
         m_outcome->say(Tone::Warning,
                        Tr::tr("This check needs the practice cluster, and this computer lacks these Debian packages "
@@ -106,6 +106,8 @@ void LessonPanel::conclude(const QList<CheckResult>& results)
     if (allPassed(results)) {
         m_desk.record(m_lesson, [](AssignmentProgress& progress) { progress.passed = QDateTime::currentDateTime(); });
         m_outcome->say(Tone::Good, Tr::tr("You passed this lesson."));
+        if (m_desk.assignments().last().id != m_lesson.id)
+            m_outcome->addButton(Tr::tr("Next Lesson"), [this] { emit nextWanted(); })->setObjectName("nextLesson");
     } else if (std::ranges::count(results, CheckResult::Outcome::Failed, &CheckResult::outcome) > 0) {
         m_outcome->say(Tone::Warning, Tr::tr("Not there yet. Try again, or ask for a hint."));
     } else {

@@ -24,6 +24,7 @@ public:
 
 signals:
     void checked();
+    void nextWanted();
 
 private:
     void listResults(const QList<CheckResult>& results);

@@ -43,6 +43,8 @@ void disarmRuns(QTextDocument& document)
     }
 }
 
+} // namespace
+
 void styleBlocks(QTextDocument& document, const QPalette& palette)
 {
     const int gap = QFontMetrics(document.defaultFont()).height() / 2;
@@ -70,8 +72,6 @@ void styleBlocks(QTextDocument& document, const QPalette& palette)
         }
     }
 }
-
-} // namespace
 
 std::unique_ptr<QTextDocument> inertDocument(const QString& markdown, const QFont& font, const QPalette& palette)
 {

@@ -8,6 +8,9 @@ namespace bw {
 /// https links remain links.
 std::unique_ptr<QTextDocument> inertDocument(const QString& markdown, const QFont& font, const QPalette& palette);
 
+/// Gives paragraphs, code and tables the room that Qt's Markdown leaves out.
+void styleBlocks(QTextDocument& document, const QPalette& palette);
+
 /// Shows an inertDocument. A link opens only after the user has seen its address.
 class MarkdownView : public QTextBrowser
 {

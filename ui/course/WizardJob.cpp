@@ -21,7 +21,8 @@ Result<QList<Handout>> handoutsIn(const FolderScan& scan, const QString& scriptN
     QList<Handout> files;
     for (const FileEntry& entry : scan.files) {
         const QFileInfo info(QDir(scan.folder).filePath(entry.path));
-        if (!info.isFile() || entry.path == scriptName)
+        // Hidden files, such as .env, hold the instructor's own settings and secrets.
+        if (!info.isFile() || entry.path == scriptName || QString('/' + entry.path).contains("/."))
             continue;
         if (!isHandoutName(entry.path))
             return badInput(Tr::tr("Not every computer can have a file called “%1”. Rename it first.", entry.path));

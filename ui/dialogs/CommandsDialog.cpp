@@ -36,6 +36,24 @@ void addCommand(QVBoxLayout* column, const ManualCommand& command)
     column->addLayout(row);
 }
 
+/// Opens the dialog afresh once the cluster has an address.
+void offerToStartPractice(Notice* notice, Sheet* sheet, Workspace& workspace)
+{
+    notice->addButton(Tr::tr("Start Practice Cluster"), [&workspace] { workspace.connectTo(workspace.siteId()); })
+        ->setObjectName("startPractice");
+    QObject::connect(&workspace, &Workspace::siteChanged, notice, [=, &workspace] {
+        const Site* site = workspace.findSite(workspace.siteId());
+        if (workspace.isConnecting(workspace.siteId())) {
+            notice->say(Tone::Waiting, Tr::tr("Starting the practice cluster…"));
+        } else if (workspace.isConnected() && sheet->isVisible()) {
+            sheet->reject();
+            openCommandsDialog(sheet->parentWidget(), workspace);
+        } else if (site && site->error()) {
+            notice->say(*site->error());
+        }
+    });
+}
+
 } // namespace
 
 void openCommandsDialog(QWidget* parent, Workspace& workspace)
@@ -56,7 +74,10 @@ void openCommandsDialog(QWidget* parent, Workspace& workspace)
                             cluster, *endpoint))
             addCommand(column, command);
     } else {
-        column->addWidget(new Notice(Tone::Note, endpoint.error().message));
+        auto* notice = new Notice(Tone::Note, endpoint.error().message);
+        column->addWidget(notice);
+        if (workspace.practises())
+            offerToStartPractice(notice, sheet, workspace);
     }
     addCommand(column,
                {Tr::tr("Or, once you are on the cluster, open a shell with these resources:"),

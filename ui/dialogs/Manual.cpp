@@ -2,6 +2,7 @@
 
 #include "TextFile.h"
 #include "Tr.h"
+#include "course/MarkdownView.h"
 #include "widgets/Theme.h"
 
 #include <QDialog>
@@ -37,8 +38,10 @@ void openManual(QWidget* parent)
     files.removeIf([&](const QString& file) { return !folder.exists(file); });
     for (const QString& file : std::as_const(files))
         contents->addItem(resourceText(folder.filePath(file)).section('\n', 0, 0).mid(2));
-    QObject::connect(contents, &QListWidget::currentRowChanged, page,
-                     [=](int row) { page->setMarkdown(resourceText(folder.filePath(files.value(row)))); });
+    QObject::connect(contents, &QListWidget::currentRowChanged, page, [=](int row) {
+        page->setMarkdown(resourceText(folder.filePath(files.value(row))));
+        styleBlocks(*page->document(), page->palette());
+    });
     QObject::connect(page, &QTextBrowser::anchorClicked, contents, [=](const QUrl& link) {
         if (files.contains(link.path()))
             contents->setCurrentRow(int(files.indexOf(link.path())));

@@ -52,12 +52,14 @@ void askTrust(Link& link, QWidget* window, const ssh::HostKeyReport& report)
         textLabel(Tr::tr("Paste the fingerprint from the site's web page or staff, and it is compared for you:")));
     body->addWidget(pasted);
     body->addWidget(comparison);
+    body->addStretch(1);
     QPushButton* trust = sheet->addAcceptButton(Tr::tr("Trust without Comparing"), [] {});
-    sheet->addDismissButton(Tr::tr("Cancel"));
+    QPushButton* cancel = sheet->addDismissButton(Tr::tr("Cancel"));
     QObject::connect(pasted, &QLineEdit::textChanged, sheet, [=](const QString& text) {
         const auto fingerprint = findFingerprint(text);
         const bool isEmpty = text.trimmed().isEmpty();
         trust->setEnabled(isEmpty || fingerprint);
+        (fingerprint ? trust : cancel)->setDefault(true);
         trust->setText(isEmpty ? Tr::tr("Trust without Comparing") : Tr::tr("Compare and Connect"));
         if (!fingerprint)
             comparison->say(Tone::Note,

@@ -20,6 +20,7 @@ DownloadDialog::DownloadDialog(QWidget* parent, Link& link, const QString& remot
 {
     body()->addWidget(m_notice);
     body()->addWidget(m_progress);
+    body()->addStretch(1);
     m_progress->hide();
     m_notice->say(Tone::Waiting, Tr::tr("Looking for new files in %1…", remoteFolder));
     m_cancel = link.run(

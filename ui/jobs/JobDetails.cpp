@@ -106,6 +106,7 @@ void JobDetails::find(bool backwards)
 {
     auto* view = static_cast<QPlainTextEdit*>(m_tabs->currentWidget());
     const QTextDocument::FindFlags flags = backwards ? QTextDocument::FindBackward : QTextDocument::FindFlags();
+    m_failure->clear();
     if (view->find(m_search->text(), flags))
         return;
     view->moveCursor(backwards ? QTextCursor::End : QTextCursor::Start);
@@ -266,6 +267,8 @@ void JobDetails::presentLogs()
         return m_output->stop(m_site->link.isConnected() ? Tr::tr("Looking for the log…")
                                                          : Tr::tr("Connect to the cluster to read this job's log."));
     }
+    if (!m_job.status.started.isValid() && m_job.status.state == JobState::Cancelled)
+        return m_output->stop(Tr::tr("There is no output: the job never started."));
     const JobFiles& files = m_inspection->files;
     m_tabs->setTabVisible(1, !files.errors.isEmpty());
     m_tabs->setTabToolTip(0, plainToolTip(files.output));
@@ -291,15 +294,17 @@ void JobDetails::confirmCancel(const std::function<void()>& then)
             : Tr::tr("Every task of array %1, %2, is stopped. The files that they have written stay.", m_id,
                      excerpt(m_job.status.name));
     // The table may move on while the question is open, so the job is fixed now.
-    askToConfirm(this, Tr::tr("Cancel This Job?"), text, Tr::tr("Stop the Job"),
-                 [this, site = m_site, id = m_id, peer = m_job.peer, then] {
-                     site->tracker.act(JobAction::Cancel, id, peer, this, [this, then](const Result<>& done) {
-                         if (!done)
-                             m_failure->say(done.error());
-                         else if (then)
-                             then();
+    const Sheet* sheet =
+        askToConfirm(this, Tr::tr("Cancel This Job?"), text, Tr::tr("Stop the Job"),
+                     [this, site = m_site, id = m_id, peer = m_job.peer, then] {
+                         site->tracker.act(JobAction::Cancel, id, peer, this, [this, then](const Result<>& done) {
+                             if (!done)
+                                 m_failure->say(done.error());
+                             else if (then)
+                                 then();
+                         });
                      });
-                 });
+    sheet->findChild<QPushButton*>("dismiss")->setText(Tr::tr("Keep the Job"));
 }
 
 void JobDetails::openCopy(const Script& script, bool review)

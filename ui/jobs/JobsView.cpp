@@ -25,8 +25,9 @@ JobsView::JobsView(Workspace& workspace)
       m_refresh(actionButton(
           {}, "refresh", this,
           [this] { m_site->link.isConnected() ? m_site->tracker.refresh() : m_workspace.connectTo(m_site->id); })),
-      m_updated(mutedLabel()), m_status(new Notice), m_unsettled(new Notice), m_empty(new Notice),
-      m_table(named(new JobsTable(m_model), Tr::tr("Jobs"), "jobs")), m_details(new JobDetails(workspace))
+      m_updated(mutedLabel()), m_status(new Notice), m_unsettled(new Notice), m_settled(new Notice),
+      m_empty(new Notice), m_table(named(new JobsTable(m_model), Tr::tr("Jobs"), "jobs")),
+      m_details(new JobDetails(workspace))
 {
     m_status->setObjectName("jobsStatus");
     m_unsettled->setObjectName("unsettled");
@@ -46,7 +47,7 @@ JobsView::JobsView(Workspace& workspace)
     layout->setSpacing(8);
     layout->addLayout(heading);
     layout->addLayout(makeToolbar());
-    for (Notice* notice : {m_status, m_unsettled, m_empty})
+    for (Notice* notice : {m_status, m_unsettled, m_settled, m_empty})
         layout->addWidget(notice);
     layout->addWidget(splitter, 1);
 
@@ -98,6 +99,7 @@ void JobsView::showEvent(QShowEvent* event)
     if (m_workspace.isConnected() && !m_site->link.isConnected())
         chooseSite(m_workspace.siteId());
     listSites();
+    presentUnsettled();
 }
 
 void JobsView::showJob(const QString& siteId, const QString& jobId, const QString& message)
@@ -133,14 +135,12 @@ void JobsView::chooseSite(const QString& siteId)
         follow();
         presentStatus();
     });
-    connect(&m_site->tracker, &JobTracker::submissionSettled, m_following.get(),
-            [this](const Submission& submission) { m_unsettled->say(Tone::Note, outcomeText(submission)); });
     const Cluster* cluster = m_workspace.clusterOf(siteId);
     m_model.setPartitionTitle(partitionTitle(cluster ? *cluster : Cluster()));
     m_model.track({});
     m_awaitedId.clear();
     m_details->clear();
-    m_unsettled->clear();
+    m_settled->clear();
     follow();
     listSites();
     presentStatus();
@@ -158,7 +158,10 @@ void JobsView::presentStatus()
                                                    : QString());
     if (const auto error = connected || !m_site->error() ? tracker.error() : m_site->error();
         error && !connecting && error->kind != Error::Kind::Cancelled)
-        m_status->say(Tone::Warning, Tr::tr("%1\nThe states below are the last ones known.", error->message),
+        m_status->say(Tone::Warning,
+                      tracker.jobs().isEmpty()
+                          ? error->message
+                          : Tr::tr("%1\nThe states below are the last ones known.", error->message),
                       error->details);
     else if (!connected && !connecting)
         m_status->say(Tone::Stopped, Tr::tr("Not connected, so this is your history as it was last seen."));
@@ -170,8 +173,13 @@ void JobsView::presentStatus()
 void JobsView::presentUnsettled()
 {
     const QList<Submission>& unsettled = m_site->tracker.unsettled();
+    QStringList news;
+    for (const Submission& each : isVisible() ? m_site->tracker.takeSettled() : QList<Submission>())
+        news << outcomeText(each);
+    if (!news.isEmpty())
+        m_settled->say(Tone::Note, news.join('\n'));
     if (unsettled.isEmpty())
-        return;
+        return m_unsettled->clear();
     const Submission submission = unsettled.first();
     m_unsettled->say(Tone::Doubt, outcomeText(submission));
     m_unsettled->addButton(Tr::tr("Give Up on It…"), [=, this] {

@@ -52,6 +52,7 @@ private:
     QLabel* m_updated;
     Notice* m_status;
     Notice* m_unsettled;
+    Notice* m_settled;
     Notice* m_empty;
     JobsTable* m_table;
     JobDetails* m_details;

@@ -37,6 +37,7 @@ void LogView::stop(const QString& reason)
     restart();
     m_site = nullptr;
     setPlaceholderText(reason);
+    viewport()->update();
 }
 
 void LogView::restart()
@@ -77,6 +78,8 @@ void LogView::read()
 void LogView::take(const Result<LogChunk>& chunk)
 {
     m_reading = false;
+    // Qt does not repaint for a change of the placeholder alone.
+    viewport()->update();
     if (!chunk)
         return setPlaceholderText(chunk.error().fullText());
     if (chunk->restarted || chunk->skipped > 0)

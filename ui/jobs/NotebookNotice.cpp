@@ -3,7 +3,9 @@
 #include "Tr.h"
 #include "remote/Notebook.h"
 
+#include <QClipboard>
 #include <QDesktopServices>
+#include <QGuiApplication>
 #include <QPushButton>
 
 namespace bw {
@@ -64,8 +66,8 @@ void NotebookNotice::tryToOpen()
             if (!address)
                 say(address.error());
             else if (!QDesktopServices::openUrl(*address))
-                say(Tone::Warning, Tr::tr("No browser could be opened. Paste this address into yours:"),
-                    address->toString());
+                addButton(Tr::tr("No Browser Opened? Copy the Address"),
+                          [url = *address] { QGuiApplication::clipboard()->setText(url.toString()); });
         });
 }
 

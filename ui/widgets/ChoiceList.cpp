@@ -124,6 +124,8 @@ void ChoiceList::setChoices(const QList<Choice>& choices, const QString& current
         button->present(choices[i]);
         button->setAutoExclusive(false);
         button->setChecked(choices[i].id == currentId);
+        // Where there is no choosing, the others are only in the way.
+        button->setHidden(!isEnabled() && choices[i].id != currentId);
     }
     m_group->setExclusive(true);
 }

@@ -24,10 +24,10 @@ QString voucherText(const ssh::Hop& hop)
                       "asked to check it.",
                       hop.host);
     return hop.voucher == Voucher::Shipped
-               ? Tr::tr("These keys of %1 were shipped with Batchwright, from the site's own page.", hop.host)
-               : Tr::tr(
-                     "These keys of %1 come from a definition file, and are as trustworthy as whoever gave it to you.",
-                     hop.host);
+               ? Tr::tr("%1 must present one of these keys, which came with Batchwright from the site's own page.",
+                        hop.host)
+               : Tr::tr("%1 must present one of these keys, from the definition file that you made or were given.",
+                        hop.host);
 }
 
 } // namespace

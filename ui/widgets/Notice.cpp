@@ -19,6 +19,7 @@ Notice::Notice(Look look) : m_look(look), m_text(textLabel()), m_details(textLab
     layout->addWidget(m_text);
     layout->addWidget(m_details);
     layout->addLayout(m_buttons);
+    m_text->setAlignment(Qt::AlignLeft | Qt::AlignTop);
     m_details->setFont(fixedFont());
     if (look == Look::Tinted) {
         m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "job/Finding.h"
-
-#include <QPlainTextEdit>
+#include "widgets/TextBox.h"
 
 namespace bw {
 
 /// A text editor for scripts, with line numbers and findings in its margin. It keeps no undo history of its own.
-class ScriptEditor : public QPlainTextEdit
+class ScriptEditor : public TextBox
 {
     Q_OBJECT
 

@@ -178,6 +178,17 @@ QPushButton* actionButton(const QString& text, const QString& objectName, const 
     return button;
 }
 
+void setLocked(QWidget* control, bool isLocked)
+{
+    control->setEnabled(!isLocked);
+    if (!isLocked)
+        return;
+    QPalette legible;
+    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText})
+        legible.setColor(QPalette::Disabled, role, mutedColour(QApplication::palette()));
+    control->setPalette(legible);
+}
+
 QString plainToolTip(const QString& text)
 {
     return text.isEmpty() ? text : "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>";

@@ -49,6 +49,8 @@ Widget* named(Widget* widget, const QString& accessibleName, const QString& obje
 /// A button with a translated text, in which "&" marks the shortcut.
 QPushButton* actionButton(const QString& text, const QString& objectName, const QObject* context,
                           const std::function<void()>& action);
+/// Disables a control, but keeps its value easy to read.
+void setLocked(QWidget* control, bool isLocked);
 /// A tooltip that never reads its text as markup.
 QString plainToolTip(const QString& text);
 

@@ -58,6 +58,8 @@ ClusterPage::ClusterPage(Workspace& workspace)
              [this] { openCompareDialog(this, this->workspace(), [this](const QString& id) { choose(id); }); }),
          actionButton(Tr::tr("Add a Cluster…"), "addCluster", this,
                       [this] { (new AddClusterDialog(this, this->workspace()))->open(); }),
+         actionButton(Tr::tr("New to This? Take the Lessons"), "takeLessons", this,
+                      [this] { emit this->workspace().coursesWanted(); }),
          m_remove}));
     column()->addWidget(m_factsDisclosure);
 
@@ -71,7 +73,13 @@ void ClusterPage::choose(const QString& id)
 {
     if (id == cluster().id)
         return;
-    const QStringList notes = workspace().chooseCluster(id);
+    const bool practised = workspace().practises();
+    const bool wasInCourse = document().state().course != nullptr;
+    QStringList notes = workspace().chooseCluster(id);
+    if (wasInCourse && !document().state().course)
+        notes.prepend(Tr::tr("It no longer belongs to the course."));
+    if (practised && !workspace().practises())
+        notes.prepend(Tr::tr("It now goes to the real cluster, not to a practice copy."));
     m_carriedTo = id;
     if (notes.isEmpty())
         return m_carried->clear();
@@ -108,7 +116,7 @@ void ClusterPage::refreshPlaces()
         practice.tone = Tone::Stopped;
         practice.status = Tr::tr("Only Slurm clusters have a practice copy.");
     }
-    m_places->setEnabled(!workspace().isOnlyForPractice());
+    setLocked(m_places, workspace().isOnlyForPractice());
     if (workspace().isOnlyForPractice())
         practice.status = Tr::tr("Set by the course.");
     const Choice real{

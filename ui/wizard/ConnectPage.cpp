@@ -159,11 +159,10 @@ void ConnectPage::refresh()
     const QString offerFor = connected && !practises ? id : QString();
     if (std::exchange(m_offeredFor, offerFor) == offerFor)
         return;
-    m_offers->say(
-        Tone::Note,
-        offerFor.isEmpty()
-            ? QString()
-            : Tr::tr("Limits change. Refreshing reads today's partitions and limits from the cluster itself."));
+    m_offers->say(Tone::Note, offerFor.isEmpty()
+                                  ? QString()
+                                  : Tr::tr("Limits change. Refreshing reads today's partitions and limits from the "
+                                           "cluster itself. A key can save you typing a password next time."));
     m_offers->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, workspace()); })
         ->setObjectName("refreshDefinition");
     m_offers

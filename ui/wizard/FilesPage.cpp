@@ -103,9 +103,9 @@ void FilesPage::addFolderRow(QVBoxLayout* parent)
 
 void FilesPage::addMailRows(QVBoxLayout* parent)
 {
-    const QList<std::pair<QString, bool MailEvents::*>> events{{Tr::tr("starts"), &MailEvents::start},
-                                                               {Tr::tr("ends"), &MailEvents::end},
-                                                               {Tr::tr("fails"), &MailEvents::failure}};
+    const QList<std::pair<QString, bool MailEvents::*>> events{{Tr::tr("Start"), &MailEvents::start},
+                                                               {Tr::tr("End"), &MailEvents::end},
+                                                               {Tr::tr("Failure"), &MailEvents::failure}};
     QList<QCheckBox*> boxes;
     for (const auto& event : events) {
         auto* box = new QCheckBox(event.first);

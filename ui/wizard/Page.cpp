@@ -208,7 +208,7 @@ void Page::refreshField(const Row& row, bool& fixesOffered)
     row.widget->setVisible(dialectOf(cluster().scheduler).supports(field));
     row.lockNote->setVisible(document().isLocked(field));
     for (QWidget* control : row.controls)
-        control->setEnabled(!document().isLocked(field));
+        setLocked(control, document().isLocked(field));
     row.findings->showFindings([&](const Finding& finding) { return finding.field == field; }, !fixesOffered);
     fixesOffered = fixesOffered || row.findings->hasError();
     if (row.disclosure && (!row.findings->isEmpty() || request().differsIn(field, {})))
@@ -224,12 +224,6 @@ void Page::showEvent(QShowEvent* event)
 bool Page::eventFilter(QObject* watched, QEvent* event)
 {
     auto* control = qobject_cast<QWidget*>(watched);
-    // Scrolling the page must not change a number that happens to pass under the pointer.
-    if (event->type() == QEvent::Wheel && !control->hasFocus() &&
-        (qobject_cast<QSpinBox*>(control) || qobject_cast<QComboBox*>(control))) {
-        event->ignore();
-        return true;
-    }
     if (event->type() == QEvent::FocusIn) {
         const auto row = std::ranges::find_if(m_rows, [&](const Row& each) { return each.controls.contains(control); });
         if (row != m_rows.end() && row->field)

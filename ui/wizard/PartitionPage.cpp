@@ -139,9 +139,10 @@ void PartitionPage::refreshPartitions()
     QList<Choice> choices;
     for (const Partition& partition : cluster().partitions) {
         if (!partition.assigned)
-            choices << withFit({partition.name, titleOf(partition.name, partition.name == cluster().defaultPartition),
-                                partitionFacts(partition, cluster()), partition.about},
-                               withPartition(request(), partition.name), cluster());
+            choices << withFitAsPair({partition.name,
+                                      titleOf(partition.name, partition.name == cluster().defaultPartition),
+                                      partitionFacts(partition, cluster()), partition.about},
+                                     Field::Qos, withPartition(request(), partition.name), cluster());
     }
     if (!request().partitions.isEmpty() && std::ranges::find(choices, current, &Choice::id) == choices.end())
         choices.append({current, excerpt(anyOf(request().partitions)), Tr::tr("as the script has it")});
@@ -159,8 +160,8 @@ void PartitionPage::refreshQos()
          usableQos(cluster(), findNamed(cluster().accounts,
                                         request().account.isEmpty() ? cluster().defaultAccount : request().account))) {
         const Qos& qos = *findNamed(cluster().qos, name);
-        choices << withFit({name, titleOf(name, name == usual), limitsSummary(qos.limits), qos.about},
-                           withQos(request(), cluster(), name), cluster());
+        choices << withFitAsPair({name, titleOf(name, name == usual), limitsSummary(qos.limits), qos.about},
+                                 Field::Partition, withQos(request(), cluster(), name), cluster());
     }
     if (!current.isEmpty() && std::ranges::find(choices, current, &Choice::id) == choices.end())
         choices.append({current, excerpt(current), Tr::tr("as the script has it")});

@@ -38,7 +38,8 @@ ProgramPage::ProgramPage(Workspace& workspace)
                                refresh();
                            });
           })),
-      m_commands(named(new ScriptEditor, Tr::tr("Commands"), "commands")), m_findings(new FindingList(document()))
+      m_commandsTitle(textLabel()), m_commands(named(new ScriptEditor, Tr::tr("Commands"), "commands")),
+      m_findings(new FindingList(document()))
 {
     column()->addWidget(m_choices);
     column()->addLayout(new FlowLayout({m_removeTemplate}));
@@ -53,7 +54,7 @@ ProgramPage::ProgramPage(Workspace& workspace)
     addTextField(card, Field::Name, &JobRequest::name);
     addModulesRow(card);
     addEnvironmentRow(card);
-    card->addWidget(textLabel(Tr::tr("Commands")));
+    card->addWidget(m_commandsTitle);
     card->addWidget(m_commands);
     card->addWidget(m_findings);
     m_commands->setFixedHeight(m_commands->fontMetrics().height() * 9);
@@ -193,7 +194,7 @@ void ProgramPage::addArrayRows(QVBoxLayout* parent)
 void ProgramPage::askForTable()
 {
     auto* sheet = new Sheet(this, Tr::tr("One Task for Each Row"), "tableDialog");
-    auto* text = named(new QPlainTextEdit, Tr::tr("Table"), "table");
+    auto* text = named(new TextBox, Tr::tr("Table"), "table");
     text->setFont(fixedFont());
     text->setTabChangesFocus(true);
     text->setPlaceholderText("rate, layers\n0.1, 2\n0.01, 4");
@@ -211,6 +212,9 @@ void ProgramPage::askForTable()
         writeRequest(script, job, cluster());
         table.writeTo(script, dialectOf(cluster().scheduler).vocabulary().arrayIndexVariable);
         document().setScript(script);
+        m_notice->say(Tone::Note, Tr::tr("Use $%1 in your commands. Until you do, every task does the same.",
+                                         table.columns.join(", $")));
+        reveal(m_notice);
     });
     use->setEnabled(false);
     connect(text, &QPlainTextEdit::textChanged, sheet, [=] {
@@ -266,6 +270,8 @@ void ProgramPage::refresh()
     m_choices->setChoices(choices, document().state().templateId);
     m_choices->setVisible(document().state().locked.isEmpty() && !document().state().course);
     m_commands->setReadOnly(document().isLocked(Field::Script));
+    m_commandsTitle->setText(document().isLocked(Field::Script) ? Tr::tr("Commands and software are set by the course.")
+                                                                : Tr::tr("Commands"));
     m_removeTemplate->setVisible(isUsers);
     // A trailing empty line is the user's next command, not yet in the script.
     const QString body = bodyText(document().script());

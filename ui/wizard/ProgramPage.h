@@ -36,6 +36,7 @@ private:
     ChoiceList* m_choices;
     Notice* m_notice;
     QPushButton* m_removeTemplate;
+    QLabel* m_commandsTitle;
     ScriptEditor* m_commands;
     FindingList* m_findings;
 };

@@ -176,6 +176,13 @@ void ResourcesPage::addMemoryRow(QVBoxLayout* parent)
     };
     connect(amount, &QLineEdit::textEdited, this, write);
     connect(scope, &QComboBox::activated, this, write);
+    connect(amount, &QLineEdit::editingFinished, this, [=, this] {
+        const QString typed = amount->text().trimmed();
+        if (typed.isEmpty() || Memory::fromTyped(typed, Memory::fromGigabytes(1)))
+            return;
+        refreshAll();
+        echo->setText(Tr::tr("“%1” was not understood. The job asks for what you see here.", excerpt(typed)));
+    });
     addField(parent, Field::Memory, {amount, scope, echo}, [=, this] {
         const auto& memory = request().memory;
         amount->setText(memory ? memory->amount.words() : QString());
@@ -197,6 +204,13 @@ void ResourcesPage::addTimeRow(QVBoxLayout* parent)
             job.time = typed && !typed->isUnlimited() ? Duration::fromMinutes(typed->minutes()) : typed;
         });
         echo->setText(timeEcho());
+    });
+    connect(time, &QLineEdit::editingFinished, this, [=, this] {
+        const QString typed = time->text().trimmed();
+        if (typed.isEmpty() || Duration::fromTyped(typed).value_or(Duration()).seconds() > 0)
+            return;
+        refreshAll();
+        echo->setText(Tr::tr("“%1” was not understood. The job asks for what you see here.", excerpt(typed)));
     });
     addField(parent, Field::Time, {time, echo}, [=, this] {
         time->setText(request().time ? request().time->brief() : QString());

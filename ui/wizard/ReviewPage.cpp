@@ -14,10 +14,10 @@
 #include "wizard/FindingList.h"
 #include "wizard/Submitter.h"
 
+#include <QFileInfo>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
-
 #include <QVBoxLayout>
 
 namespace bw {
@@ -199,7 +199,11 @@ void ReviewPage::refresh()
 {
     const Report& report = document().report();
     const QString totals = report.placement ? ' ' + describeTotals(request(), *report.placement, cluster()) : QString();
-    if (report.verdict() == Verdict::Fits)
+    if (const QString folder = document().uploadFolder(); !folder.isEmpty() && !QFileInfo(folder).isDir())
+        m_verdict->say(
+            Tone::Error,
+            Tr::tr("This job is to take %1 with it, and there is no such folder. Choose another on Files.", folder));
+    else if (report.verdict() == Verdict::Fits)
         m_verdict->say(Tone::Good, Tr::tr("This job fits %1.", cluster().name) + totals);
     else if (report.verdict() == Verdict::Unverified)
         m_verdict->say(Tone::Doubt,
@@ -263,7 +267,7 @@ void ReviewPage::showAnswer(const Preflight& answer)
         if (other.start.addSecs(Duration::fromMinutes(5).seconds()) < answer.dryRun.start)
             sooner << other;
     }
-    Notice* estimate = add(Tone::Waiting, lines.takeFirst() + '\n' + lines.join(' '));
+    Notice* estimate = add(Tone::Waiting, QString(lines.first() + '\n' + lines.mid(1).join(' ')).trimmed());
     estimate->setObjectName("estimate");
     for (const DryRun& other : std::as_const(sooner)) {
         estimate->addButton(Tr::tr("Use %1", (other.route.partition + ' ' + other.route.qos).trimmed()),

@@ -66,8 +66,18 @@ void ScriptPane::goToLine(int line)
     m_editor->goToLine(line);
 }
 
+void ScriptPane::forgetField()
+{
+    if (std::exchange(m_field, {}))
+        explain();
+}
+
 void ScriptPane::follow()
 {
+    if (std::exchange(m_path, m_document.state().path) != m_document.state().path) {
+        m_field.reset();
+        m_line.reset();
+    }
     m_title->setText(m_document.fileName());
     m_editor->setScriptText(m_document.script().text());
     m_editor->setFindings(m_document.report().findings);

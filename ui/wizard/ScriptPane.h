@@ -20,6 +20,8 @@ public:
     explicit ScriptPane(JobDocument& document);
 
     void goToLine(int line);
+    /// The user has left the field that was being explained.
+    void forgetField();
 
 private:
     void follow();
@@ -33,6 +35,7 @@ private:
     /// What is being explained: a field of the form, or else a line.
     std::optional<Field> m_field;
     std::optional<int> m_line;
+    QString m_path;
 };
 
 } // namespace bw

@@ -3,11 +3,46 @@
 #include "Tr.h"
 #include "Words.h"
 #include "dialogs/Prompts.h"
+#include "job/Annotations.h"
 #include "remote/Preflight.h"
+#include "remote/Transfer.h"
 
 #include <QDir>
 
 namespace bw {
+namespace {
+
+/// What the upload would disturb on the cluster.
+Result<QStringList> uploadWarnings(Session& session, const Order& order, const CancelToken& cancel)
+{
+    const auto checked =
+        preflight(session, {.script = order.script, .fileName = order.fileName, .uploads = true}, cancel);
+    if (!checked)
+        return fail(checked.error());
+    // The job in that folder may be this very one, sent before the link dropped.
+    const auto open = session.history().openSubmissions(session.info().owner()).value_or(QList<Submission>());
+    if (std::ranges::any_of(open, [&](const Submission& each) {
+            return each.outcome == Submission::Outcome::Submitted && each.script == order.script.bytesToSend() &&
+                   each.folder == checked->folder.path;
+        }))
+        return QStringList();
+    return scanFolder(order.upload, Annotations::read(order.script).ignore, cancel)
+        .and_then([&](const FolderScan& scan) {
+            return planUpload(session.connection(), scan, checked->folder.path, cancel);
+        })
+        .map([&](const UploadPlan& plan) {
+            QStringList warnings;
+            if (!checked->busyJobs.isEmpty() && !plan.replaced.isEmpty())
+                warnings << Tr::tr("Job %1 has not ended, and uses the folder %2. Sending your files may change what "
+                                   "it reads. To keep them apart, give this job another name.",
+                                   allOf(checked->busyJobs), checked->folder.path);
+            if (!plan.rolledBack.isEmpty())
+                warnings << plan.rollbackWarning();
+            return warnings;
+        });
+}
+
+} // namespace
 
 Submitter::Submitter(Workspace& workspace, QWidget* window) : QObject(window), m_workspace(workspace), m_window(window)
 {
@@ -100,20 +135,18 @@ void Submitter::checkFolder()
     if (m_order.upload.isEmpty())
         return send();
     emit progressed(Tr::tr("Looking at the job's folder…"), {});
-    const PreflightRequest request{.script = m_order.script, .fileName = m_order.fileName, .uploads = true};
     m_cancel = m_workspace.site(m_siteId).link.run(
-        this, [request](Session& session, const CancelToken& cancel) { return preflight(session, request, cancel); },
-        [this](const Result<Preflight>& checked) {
-            if (!checked)
-                return finish(fail(checked.error()), {});
-            if (checked->busyJobs.isEmpty())
+        this,
+        [order = m_order](Session& session, const CancelToken& cancel) {
+            return uploadWarnings(session, order, cancel);
+        },
+        [this](const Result<QStringList>& warnings) {
+            if (!warnings)
+                return finish(fail(warnings.error()), {});
+            if (warnings->isEmpty())
                 return send();
-            const Sheet* sheet =
-                askToConfirm(m_window, Tr::tr("Change Files under Another Job?"),
-                             Tr::tr("Job %1 has not ended, and uses the folder %2. Sending your files may change what "
-                                    "it reads. To keep them apart, give this job another name.",
-                                    allOf(checked->busyJobs), checked->folder.path),
-                             Tr::tr("Send Anyway"), [this] { send(); });
+            const Sheet* sheet = askToConfirm(m_window, Tr::tr("Replace Files on the Cluster?"), warnings->join("\n\n"),
+                                              Tr::tr("Send Anyway"), [this] { send(); });
             connect(sheet, &QDialog::rejected, this, [this] { finish(cancelled(), {}); });
         });
 }

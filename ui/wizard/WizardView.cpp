@@ -131,14 +131,22 @@ Page* WizardView::pageOf(Step step)
 void WizardView::goTo(Step step)
 {
     const bool focusWasOnPage = m_stack->isAncestorOf(window()->focusWidget());
-    m_step = step;
+    if (std::exchange(m_step, step) != step)
+        m_scriptPane->forgetField();
     m_stack->setCurrentWidget(pageOf(step));
     refreshBar();
-    if (step == Step::Review)
-        pageOf(step)->setFocus();
-    else if (focusWasOnPage)
-        pageOf(step)->focusFirst();
+    if (step == Step::Review || focusWasOnPage)
+        focusPage();
     emit stepChanged();
+}
+
+void WizardView::focusPage()
+{
+    // Review's first button is a fix, which a stray key must not apply.
+    if (m_step == Step::Review)
+        pageOf(m_step)->setFocus();
+    else
+        pageOf(m_step)->focusFirst();
 }
 
 void WizardView::goToField(Field field)
@@ -196,6 +204,8 @@ void WizardView::refreshBar()
     m_next->setDefault(!reviews);
     m_finish->setText(reviews ? Tr::tr("&Submit Job") : Tr::tr("&Review"));
     m_finish->setDefault(reviews);
+    if (reviews && m_submitter->isBusy() && m_finish->hasFocus())
+        focusPage();
     m_finish->setEnabled(!reviews || !m_submitter->isBusy());
 }
 

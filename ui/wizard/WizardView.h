@@ -30,6 +30,7 @@ public:
     Step step() const { return m_step; }
     void goTo(Step step);
     void goToField(Field field);
+    void focusPage();
     void setScriptShown(bool shown);
     Submitter& submitter() const { return *m_submitter; }
 

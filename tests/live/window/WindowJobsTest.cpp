@@ -1,6 +1,7 @@
 #include "support/WindowDriver.h"
 
 #include "jobs/Notifier.h"
+#include "remote/Submit.h"
 
 #include <QDesktopServices>
 #include <QFileDialog>
@@ -76,6 +77,28 @@ private slots:
         QCOMPARE(jobCount(), before + 1);
     }
 
+    void submittingAgainAfterALostLinkFindsTheSameJob()
+    {
+        compose("-J lost", "date");
+        m_app->click("step:review");
+        Site& site = m_app->workspace().site();
+        const QSignalSpy settled(&site.tracker, &JobTracker::submissionSettled);
+        // Sent, but the answer never reaches the window.
+        QString id;
+        site.link.run(
+            this,
+            [order = Order{m_app->document().script(), m_app->document().fileName()}](
+                Session& session, const CancelToken& cancel) { return bw::submit(session, order, cancel); },
+            [&](const Result<Submitted>& sent) { id = sent.value_or(Submitted()).submission.jobId; });
+        QTRY_VERIFY_WITH_TIMEOUT(!id.isEmpty(), WindowDriver::patience);
+        site.link.close();
+
+        m_app->workspace().connectTo(site.id);
+        QTRY_COMPARE_WITH_TIMEOUT(settled.size(), 1, WindowDriver::patience);
+        m_app->click("finish");
+        AWAIT_CONTAINS(m_app->said("announcement"), "as job " + id + ". No second job");
+    }
+
     void aRefusalShowsTheSchedulersWordsAndTheWorkStays()
     {
         compose("--qos=cs-999", "date");
@@ -130,7 +153,7 @@ private slots:
     void aFolderGoesUpAndResultsComeBack()
     {
         VERIFY_OK(saveFile(m_folder.filePath("input.txt"), "from the laptop\n"));
-        compose("-J files", "tr a-z A-Z < input.txt > result.txt; echo changed > input.txt");
+        compose("-J files", "tr a-z A-Z < input.txt > result.txt; sleep 1; echo changed > input.txt");
         m_app->click("step:files");
         m_app->type("upload", m_folder.path());
         AWAIT_CONTAINS(m_app->said("uploadSize"), "1 file, 16 bytes");
@@ -149,6 +172,13 @@ private slots:
                                   WindowDriver::patience);
         QCOMPARE(resourceText(m_folder.filePath("input.txt")), "from the laptop\n");
         m_app->click("dismiss");
+
+        m_app->click("runAgain");
+        m_app->click("finish");
+        m_app->find("accept");
+        QCOMPARE(m_app->top()->windowTitle(), "Replace Files on the Cluster?");
+        m_app->click("dismiss");
+        QCOMPARE(resourceText(m_app->workspace().practice().home() + "/batchwright/files/input.txt"), "changed\n");
     }
 
     void aNotebookOpensInTheBrowser()

@@ -173,7 +173,6 @@ private slots:
 
         chooseRow(again, "assignments", "A first job");
         again.click("startAssignment");
-        again.click("saveFirst");
         VERIFY_CONTAINS(again.script(), "first-job");
         VERIFY_CONTAINS(readTextFile(inHome("Courses/first-steps/partitions/simulate.sh"), mebibyte).value(),
                         "--qos=extended");
@@ -214,6 +213,9 @@ private slots:
             WindowDriver app;
             app.click("view:courses");
             app.click("makeCourse");
+            app.type("courseReservation", "lab");
+            app.type("reservationStart", "2031-03-01");
+            app.type("reservationEnd", "2030-03-01");
             app.type("courseAccount", "cs-101");
         }
         WindowDriver app({}, WindowDriver::Profile::Kept);
