@@ -89,6 +89,8 @@ void SideBar::setEntry(int id, const QString& title, const QIcon& icon, const QS
     button->setAccessibleDescription(state);
     button->setToolTip(state);
     button->setVisible(visible);
+    // A shorter title must not shift the whole window.
+    setMinimumWidth(std::max(minimumWidth(), sizeHint().width()));
 }
 
 void SideBar::setCurrent(int id)

@@ -10,23 +10,6 @@
 namespace bw {
 namespace {
 
-/// The edit that turns `before` into `after`.
-Repair repairBetween(const QString& label, const Script& before, const Script& after)
-{
-    const int common = std::min(before.lineCount(), after.lineCount());
-    int head = 0;
-    while (head < common && before.line(head) == after.line(head))
-        ++head;
-    int tail = 0;
-    while (head + tail < common &&
-           before.line(before.lineCount() - 1 - tail) == after.line(after.lineCount() - 1 - tail))
-        ++tail;
-    LineEdit edit{head, before.lineCount() - head - tail, {}};
-    for (int i = head; i < after.lineCount() - tail; ++i)
-        edit.inserted << after.line(i);
-    return {label, {edit}};
-}
-
 class CommandAdviser
 {
 public:
@@ -62,7 +45,7 @@ private:
     {
         Script changed = m_script;
         writeRequest(changed, wanted, m_cluster);
-        return repairBetween(label, m_script, changed);
+        return {label, {editBetween(m_script, changed)}};
     }
 
     void adviseOnArray()

@@ -97,17 +97,20 @@ void describeChanges(Fix& fix, const JobRequest& before, const JobRequest& after
 {
     QList<Field> fields;
     QStringList changes;
+    QStringList results;
     for (int i = 0; i < fieldCount; ++i) {
         if (!before.differsIn(Field(i), after))
             continue;
         fields << Field(i);
         const QString was = describeField(Field(i), before, cluster);
         const QString is = describeField(Field(i), after, cluster);
+        results << is;
         changes << (is == was ? Tr::tr("%1 stated outright", is) : Tr::tr("%1 instead of %2", is, was));
     }
     fix.fields += fields;
     fix.label = labelFor(fields, after, cluster, keepsRequest);
-    const QString list = changes.size() > 2 ? changes.join("; ") : allOf(changes);
+    // Where nothing is lost, the old values of a long list are only in the way.
+    const QString list = changes.size() <= 2 ? allOf(changes) : keepsRequest ? allOf(results) : changes.join("; ");
     const QString sentence = keepsRequest ? Tr::tr("Keeps all that the job asks for, with %1.", list)
                                           : Tr::tr("Gives the job less: %1.", list);
     fix.description = (fix.description + ' ' + sentence).trimmed();

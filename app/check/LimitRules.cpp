@@ -6,17 +6,6 @@
 namespace bw {
 namespace {
 
-/// A site that enforces its partitions at submission is taken to have DenyOnLimit on its QOS as well.
-bool deniesOnLimit(const JobRoute& route)
-{
-    return route.cluster.slurm.enforcesAllPartitions;
-}
-
-qint64 statedCpus(const JobRequest& request)
-{
-    return qint64(clampedCount(request.taskCount())) * request.cpusPerTask.value_or(1);
-}
-
 /// The field that makes the job as wide as it is.
 Field sizeField(const JobRequest& request)
 {
@@ -32,64 +21,6 @@ int partitionsMostNodes(const JobRequest& request, const JobRoute& route, Outloo
     const bool statesNodes = request.nodes || (request.gpus.total && !request.gpus.perNode.isEmpty());
     return statesNodes && route.qos && route.qos->overridesPartitionMaxNodes ? Limit<int>::endless()
                                                                              : route.partition.maxNodes.at(outlook);
-}
-
-template <typename T>
-Bound<T> tighter(const Bound<T>& a, const Bound<T>& b, Outlook outlook)
-{
-    return b.limit.at(outlook) < a.limit.at(outlook) || (a.limit.isUnlimited() && b.limit.isUnknown()) ? b : a;
-}
-
-/// Slurm takes each limit from the first that sets it: the partition's QOS, the job's QOS, then the account.
-/// A course's limit comes on top.
-template <typename Pick>
-auto boundOf(const JobRoute& route, Outlook outlook, Pick pick)
-{
-    using Value = decltype(pick(Limits()).low());
-    using Owner = typename Bound<Value>::Owner;
-    const Qos* first = route.partition.qos.isEmpty() ? nullptr : findNamed(route.cluster.qos, route.partition.qos);
-    const Qos* second = route.qos;
-    if (second && second->overridesPartitionQos)
-        std::swap(first, second);
-    Bound<Value> bound;
-    for (const Qos* qos : {first, second}) {
-        if (qos && bound.limit.isUnlimited())
-            bound = {pick(qos->limits), Owner::Qos, &qos->name};
-    }
-    if (route.account && bound.limit.isUnlimited())
-        bound = {pick(route.account->limits), Owner::Account, &route.account->name};
-    if (const auto& course = route.cluster.course)
-        bound = tighter(bound, {pick(course->limits), Owner::Course, &course->title}, outlook);
-    return bound;
-}
-
-/// One user's limit. The account's is a GrpTRES, which yields to a QOS's shared limit but not to its limit for each
-/// user.
-template <typename Pick>
-auto userBoundOf(const JobRoute& route, Outlook outlook, Pick pick)
-{
-    const JobRoute anyAccount{route.cluster, route.partition, route.qos, nullptr};
-    auto bound = boundOf(anyAccount, outlook, [&](const Limits& limits) { return pick(limits.perUser); });
-    using Owner = typename decltype(bound)::Owner;
-    if (route.account &&
-        boundOf(anyAccount, outlook, [&](const Limits& limits) { return pick(limits.shared); }).limit.isUnlimited())
-        bound = tighter(bound, {pick(route.account->limits.perUser), Owner::Account, &route.account->name}, outlook);
-    return tighter(bound, {pick(route.cluster.perUser), Owner::Cluster, &route.cluster.name}, outlook);
-}
-
-template <typename T>
-const char* ruleFor(const Bound<T>& bound, const char* usual)
-{
-    return bound.owner == Bound<T>::Owner::Course ? "course-limit" : usual;
-}
-
-template <typename T>
-void doubtUnknown(const Bound<T>& bound, Field field, const QString& what, const JobRoute& route, Judgement& judgement)
-{
-    if (bound.limit.isUnknown())
-        judgement.add(Severity::Doubt, "limit-unknown", field, [&] {
-            return Tr::tr("%1 has a limit on %2 that is not known.", ownerTitle(bound, route), what);
-        });
 }
 
 /// One kind of thing that limits count.
@@ -199,29 +130,6 @@ void checkPartitionSize(const JobRequest& request, const Placement& size, const 
         });
 }
 
-/// What accounting gives a job that has no time, stated or by default: all that the QOS or the account allows.
-/// Nothing where the job's endless time would break a limit on its CPU-minutes or GPU-minutes.
-std::optional<Limit<Duration>> grantedTime(const JobRequest& request, const JobRoute& route, Outlook outlook)
-{
-    auto granted = boundOf(route, outlook, [](const Limits& limits) { return limits.time; });
-    const qint64 nodes = request.nodes ? request.nodes->least : 1;
-    const qint64 gpus = request.gpus.total     ? request.gpus.total->count
-                        : request.gpus.perTask ? qint64(request.gpus.perTask->count) * clampedCount(request.taskCount())
-                                               : request.gpus.countPerNode() * nodes;
-    for (const auto& [counted, count] :
-         {std::pair{&Amounts::nodes, nodes}, {&Amounts::cpus, statedCpus(request)}, {&Amounts::gpus, gpus}}) {
-        const auto minutes =
-            boundOf(route, outlook, [member = counted](const Limits& limits) { return limits.perJobMinutes.*member; });
-        if (count == 0 || !minutes.limit.hasNumber())
-            continue;
-        if (deniesOnLimit(route))
-            granted.limit = std::min(granted.limit.high(), Duration::fromMinutes(minutes.limit.at(outlook) / count));
-        else if (granted.limit.isUnlimited())
-            return {};
-    }
-    return granted.limit;
-}
-
 void checkAmounts(const JobRequest& request, const Allocation& size, const JobRoute& route, Judgement& judgement)
 {
     const bool isExclusive = request.exclusive && size.isOfWholeNodes;
@@ -254,30 +162,6 @@ void checkAmounts(const JobRequest& request, const Allocation& size, const JobRo
 }
 
 } // namespace
-
-template <typename T>
-QString ownerTitle(const Bound<T>& bound, const JobRoute& route)
-{
-    using Owner = typename Bound<T>::Owner;
-    switch (bound.owner) {
-    case Owner::Partition: return route.placeTitle();
-    case Owner::Qos: return *bound.name == route.partition.qos ? route.placeTitle() : Tr::tr("QOS %1", *bound.name);
-    case Owner::Account: return Tr::tr("Account %1", *bound.name);
-    case Owner::Course: return Tr::tr("The course “%1”, not the cluster,", *bound.name);
-    case Owner::Cluster: break;
-    }
-    return route.cluster.name;
-}
-
-template QString ownerTitle(const Bound<Duration>& bound, const JobRoute& route);
-
-Bound<Duration> timeBound(const JobRoute& route, Outlook outlook)
-{
-    const auto bound = boundOf(route, outlook, [](const Limits& limits) { return limits.time; });
-    if (route.qos && route.qos->overridesPartitionTime)
-        return bound;
-    return tighter(bound, {route.partition.maxTime, Bound<Duration>::Owner::Partition}, outlook);
-}
 
 int mostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook)
 {
@@ -323,51 +207,6 @@ JobRequest raisedToMinimum(JobRequest request, const JobRoute& route)
     if (memory > Memory() && (!request.memory || request.memory->amount < memory))
         request.memory = {memory, MemoryRequest::Per::Node};
     return request;
-}
-
-std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& route, Judgement& judgement)
-{
-    const Bound<Duration> bound = timeBound(route, judgement.outlook());
-    const Duration most = bound.limit.at(judgement.outlook());
-    const Limit<Duration> usual = route.defaults().time;
-    if (!request.time && !usual.hasNumber()) {
-        const auto granted = grantedTime(request, route, judgement.outlook());
-        if (usual.isUnlimited() && !granted)
-            judgement.block("time-limit", Field::Time, [] {
-                return Tr::tr("The CPU-hours or GPU-hours of this job are limited, so it must state a time.");
-            });
-        else if (usual.isUnlimited() && granted->hasNumber() && granted->low() > most)
-            judgement.block("time-limit", Field::Time, [&] {
-                return Tr::tr("%1 allows %2. This job states no time, so it gets the longest that its QOS or account "
-                              "allows: %3. State a time.",
-                              ownerTitle(bound, route), most, granted->low());
-            });
-        // With no default, a job gets the longest time allowed, which the course's limit does not shorten.
-        if (bound.owner == Bound<Duration>::Owner::Course && bound.limit.hasNumber())
-            judgement.block("course-limit", Field::Time, [&] {
-                return Tr::tr("%1 allows %2, and this job states no time.", ownerTitle(bound, route), most);
-            });
-        if (!granted || usual.isUnknown() || bound.limit.isUnknown())
-            return {};
-        return std::min(most, granted->at(judgement.outlook()));
-    }
-    const Duration asked = request.time.value_or(usual.low());
-    if (request.time && request.leastTime > request.time && !request.leastTime->isUnlimited())
-        judgement.block("time-limit", Field::Time, [&] {
-            return Tr::tr("The least time, %1, is longer than the job's time, %2.", *request.leastTime, asked);
-        });
-    else if (request.leastTime.value_or(asked) > most)
-        judgement.block(ruleFor(bound, "time-limit"), Field::Time, [&] {
-            return request.time ? Tr::tr("%1 allows %2; this job asks for %3.", ownerTitle(bound, route), most, asked)
-                                : Tr::tr("%1 allows %2, and the default time is %3. State a shorter time.",
-                                         ownerTitle(bound, route), most, asked);
-        });
-    else if (route.partition.maxTime.isUnknown())
-        doubtUnknown(Bound<Duration>{route.partition.maxTime, Bound<Duration>::Owner::Partition}, Field::Time,
-                     Tr::tr("time"), route, judgement);
-    else
-        doubtUnknown(bound, Field::Time, Tr::tr("time"), route, judgement);
-    return std::min(asked, most);
 }
 
 void checkStatedSize(const JobRequest& request, const Demand& demand, const JobRoute& route, Judgement& judgement)

@@ -1,22 +1,12 @@
 #pragma once
 
+#include "check/Bounds.h"
 #include "check/Placer.h"
 
 namespace bw {
 
-/// A limit in force, and who sets it.
-template <typename T>
-struct Bound {
-    Limit<T> limit;
-    enum class Owner : quint8 { Partition, Qos, Account, Cluster, Course } owner = Owner::Cluster;
-    const QString* name = nullptr;
-};
-
 /// The tightest time limit on this route.
 Bound<Duration> timeBound(const JobRoute& route, Outlook outlook);
-/// "QOS debug", to start a sentence.
-template <typename T>
-QString ownerTitle(const Bound<T>& bound, const JobRoute& route);
 
 int mostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook);
 int leastNodes(const JobRoute& route);

@@ -153,4 +153,20 @@ void Script::mendEndings(bool finalNewline)
         m_lines.last().ending = Ending::None;
 }
 
+LineEdit editBetween(const Script& before, const Script& after)
+{
+    const int shorter = std::min(before.lineCount(), after.lineCount());
+    int head = 0;
+    while (head < shorter && before.line(head) == after.line(head))
+        ++head;
+    int tail = 0;
+    while (head + tail < shorter &&
+           before.line(before.lineCount() - 1 - tail) == after.line(after.lineCount() - 1 - tail))
+        ++tail;
+    LineEdit edit{head, before.lineCount() - head - tail, {}};
+    for (int i = head; i < after.lineCount() - tail; ++i)
+        edit.inserted << after.line(i);
+    return edit;
+}
+
 } // namespace bw

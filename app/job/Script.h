@@ -67,4 +67,7 @@ private:
     bool m_hasBom = false;
 };
 
+/// The one edit that turns `before` into `after`.
+LineEdit editBetween(const Script& before, const Script& after);
+
 } // namespace bw
