@@ -6,7 +6,7 @@
 
 namespace bw {
 
-Result<QUrl> openNotebook(Session& session, const QString& jobId, const CancelToken& cancel)
+Result<std::optional<QUrl>> openNotebook(Session& session, const QString& jobId, const CancelToken& cancel)
 {
     if (const auto checked = checkJobId(jobId); !checked)
         return fail(checked.error());
@@ -20,9 +20,9 @@ timeout 5 bash -c ': </dev/tcp/"$0"/"$1"' "$host" "$port" && echo "$host $port $
     static const QRegularExpression form(R"(\A(\S+) ([0-9]{1,5}) ([A-Za-z0-9_-]+)\n\z)");
     const auto match = form.match(announced->out);
     if (!match.hasMatch() || !isHostName(match.captured(1)))
-        return fail(Error::Kind::Refused, Tr::tr("The notebook of job %1 does not answer yet.", jobId));
-    return session.forward(jobId, match.captured(1), match.captured(2).toInt()).map([&](int port) {
-        return QUrl(fill("http://127.0.0.1:%1/?token=%2", port, match.captured(3)));
+        return std::nullopt;
+    return session.forward(jobId, match.captured(1), match.captured(2).toInt(), cancel).map([&](int port) {
+        return std::optional(QUrl(fill("http://127.0.0.1:%1/?token=%2", port, match.captured(3))));
     });
 }
 

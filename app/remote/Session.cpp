@@ -204,13 +204,13 @@ Result<CommandOutputs> Session::runAll(const QStringList& scripts, const CancelT
     return outputs;
 }
 
-Result<int> Session::forward(const QString& name, const QString& host, int port)
+Result<int> Session::forward(const QString& name, const QString& host, int port, const CancelToken& cancel)
 {
     const auto known = m_forwards.constFind(name);
     if (known != m_forwards.constEnd() && known->host == host && known->port == port)
         return known->localPort;
     closeForward(name);
-    return m_connection->openForward(host, port).map([&](int localPort) {
+    return m_connection->openForward(host, port, cancel).map([&](int localPort) {
         m_forwards.insert(name, {host, port, localPort});
         return localPort;
     });

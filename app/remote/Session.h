@@ -53,7 +53,7 @@ public:
     Result<CommandOutputs> runAll(const QStringList& scripts, const CancelToken& cancel, const QByteArray& text = {});
 
     /// A loopback port that leads to `host` and `port` as the login host sees them. One name has one forward.
-    Result<int> forward(const QString& name, const QString& host, int port);
+    Result<int> forward(const QString& name, const QString& host, int port, const CancelToken& cancel);
     void closeForward(const QString& name);
     bool hasForwards() const { return !m_forwards.isEmpty(); }
 

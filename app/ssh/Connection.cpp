@@ -68,21 +68,27 @@ Result<Reply> Connection::run(const Command& command, const CancelToken& cancel)
     return m_state->shell->run(command, cancel);
 }
 
-Result<int> Connection::openForward(const QString& host, int port)
+Result<int> Connection::openForward(const QString& host, int port, const CancelToken& cancel)
 {
+    Link& link = *m_state->link;
     if (!isOpen())
-        return m_state->link->lost();
-    return m_state->link->forwards().open(host, port);
+        return link.lost();
+    return link.forwards().open(host, port).and_then([&](int localPort) {
+        const Deadline deadline(m_state->patience, cancel);
+        std::optional<Result<>> answer;
+        while (!answer) {
+            const Result<> waited = link.waitWithin(deadline);
+            answer = waited ? link.forwards().answerFor(localPort) : waited;
+        }
+        if (!*answer)
+            closeForward(localPort);
+        return answer->map([&] { return localPort; });
+    });
 }
 
 void Connection::closeForward(int localPort)
 {
     m_state->link->forwards().close(localPort);
-}
-
-std::optional<Error> Connection::takeForwardError()
-{
-    return m_state->link->forwards().takeError();
 }
 
 void Connection::idle(std::chrono::milliseconds slice)

@@ -26,11 +26,9 @@ public:
     Result<Reply> run(const Command& command, const CancelToken& cancel);
 
     /// Listens on a free loopback port, which it returns, and carries its clients to `host` and `port` as the
-    /// server sees them. They are served during any call.
-    Result<int> openForward(const QString& host, int port);
+    /// server sees them. They are served during any call. It fails if the server will not connect there now.
+    Result<int> openForward(const QString& host, int port, const CancelToken& cancel);
     void closeForward(int localPort);
-    /// Why the server turned a forward's client away, if it has done so since the last call.
-    std::optional<Error> takeForwardError();
     /// Serves the forwards and the link for up to `slice`. Call it while there is nothing else to do.
     void idle(std::chrono::milliseconds slice);
     /// A round trip under a deadline.

@@ -14,7 +14,14 @@ Result<int> Forwards::open(const QString& host, int port)
         return fail(during(Tr::tr("Cannot open a port on this computer."), socket.error()));
     const int localPort = socket->localPort();
     m_listeners[localPort] = {std::move(*socket), host, port};
+    m_clients.push_back({localPort, Tunnel(m_session, Socket(), host, port)});
     return localPort;
+}
+
+std::optional<Result<>> Forwards::answerFor(int localPort) const
+{
+    const auto listener = m_listeners.find(localPort);
+    return listener == m_listeners.end() ? std::nullopt : listener->second.answer;
 }
 
 void Forwards::close(int localPort)
@@ -42,12 +49,16 @@ bool Forwards::pump()
     for (Client& client : m_clients) {
         moved |= client.tunnel.pump();
         const auto listener = m_listeners.find(client.localPort);
-        if (client.tunnel.opening() == Outcome::Failed && listener != m_listeners.end()) {
-            m_error = Error{Error::Kind::Refused,
-                            Tr::tr("The cluster did not connect to port %1 of %2. Either nothing listens there yet, "
-                                   "or the site does not allow forwarding.",
-                                   listener->second.port, listener->second.host),
-                            client.tunnel.refusal()};
+        if (listener == m_listeners.end() || client.tunnel.opening() == Outcome::Pending)
+            continue;
+        Listener& served = listener->second;
+        served.answer = Result<>();
+        if (client.tunnel.opening() == Outcome::Failed) {
+            served.answer = fail(Error::Kind::Refused,
+                                 Tr::tr("The login host did not forward a connection to port %1 of %2. The site may "
+                                        "not allow forwarding: ask its support.",
+                                        served.port, served.host),
+                                 client.tunnel.refusal());
         }
     }
     m_clients.remove_if([](const Client& client) { return client.tunnel.isOver(); });

@@ -13,10 +13,12 @@ class Forwards
 public:
     explicit Forwards(ssh_session_struct* session) : m_session(session) {}
 
+    /// Also sends the server a trial client, whose fate is answerFor().
     Result<int> open(const QString& host, int port);
+    /// Nothing until the server has taken or turned away a client of this open port.
+    std::optional<Result<>> answerFor(int localPort) const;
     void close(int localPort);
     void closeAll();
-    std::optional<Error> takeError() { return std::exchange(m_error, std::nullopt); }
 
     bool pump();
     void addWatches(std::vector<Watch>& watches) const;
@@ -26,6 +28,7 @@ private:
         Socket socket;
         QString host;
         int port = 0;
+        std::optional<Result<>> answer;
     };
     struct Client {
         int localPort = 0;
@@ -35,7 +38,6 @@ private:
     ssh_session_struct* m_session;
     std::map<int, Listener> m_listeners;
     std::list<Client> m_clients;
-    std::optional<Error> m_error;
 };
 
 } // namespace bw::ssh

@@ -206,10 +206,4 @@ Result<QList<ConfigEntry>> readSshConfig(const QString& path)
     });
 }
 
-Result<ConfigEntry> sshConfigFor(const QString& name, const QString& path)
-{
-    ConfigFile file;
-    return file.read(path).map([&] { return file.entryFor(name); });
-}
-
 } // namespace bw::ssh

@@ -24,7 +24,5 @@ struct ConfigEntry {
 QString sshConfigPath();
 /// One entry for each name without wildcards on a Host line; none if there is no such file. No command is run.
 Result<QList<ConfigEntry>> readSshConfig(const QString& path = sshConfigPath());
-/// What the file says about `name`, which may be matched by wildcards alone.
-Result<ConfigEntry> sshConfigFor(const QString& name, const QString& path = sshConfigPath());
 
 } // namespace bw::ssh

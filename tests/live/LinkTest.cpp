@@ -194,10 +194,10 @@ private slots:
         const auto open = [&](Session& session, const CancelToken& cancel) {
             return openNotebook(session, id, cancel);
         };
-        QTRY_VERIFY2_WITH_TIMEOUT(resultOf(link, open).has_value(), qUtf8Printable(m_site.run({"logs", id}).out),
-                                  livePatience);
-        QUrl api = resultOf(link, open).value();
-        QCOMPARE(resultOf(link, open).value(), api);
+        QTRY_VERIFY2_WITH_TIMEOUT(resultOf(link, open).value().has_value(),
+                                  qUtf8Printable(m_site.run({"logs", id}).out), livePatience);
+        QUrl api = resultOf(link, open)->value();
+        QCOMPARE(resultOf(link, open)->value(), api);
         api.setPath("/api/contents");
         QCOMPARE(httpStatus(api), 200);
         QCOMPARE(httpStatus(api.adjusted(QUrl::RemoveQuery)), 403);

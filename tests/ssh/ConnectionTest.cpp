@@ -245,7 +245,7 @@ private slots:
             connect(peer, &QTcpSocket::readyRead, peer, [peer] { peer->write(peer->readAll()); });
         });
         const auto connection = m_sshd.connect();
-        const auto port = connection->openForward("127.0.0.1", echo.serverPort());
+        const auto port = connection->openForward("127.0.0.1", echo.serverPort(), {});
         VERIFY_OK(port);
         const QByteArray bytes = everyByte(3 * mebibyte);
         std::array<QTcpSocket, 3> clients;
@@ -263,16 +263,15 @@ private slots:
 
         connection->closeForward(*port);
         QVERIFY(serveUntil(*connection, [&] { return clients[0].state() == QTcpSocket::UnconnectedState; }));
-        QVERIFY(!connection->takeForwardError());
     }
 
-    void forwardToNothingIsExplained()
+    void forbiddenForwardIsExplained()
     {
-        const auto connection = m_sshd.connect();
-        QTcpSocket client;
-        client.connectToHost(QHostAddress::LocalHost, connection->openForward("127.0.0.1", freePort()).value());
-        QVERIFY(serveUntil(*connection, [&] { return client.state() == QTcpSocket::UnconnectedState; }));
-        VERIFY_CONTAINS(connection->takeForwardError().value_or(Error()).message, "nothing listens");
+        const Sshd strict({.config = {"AllowTcpForwarding no"}});
+        const auto connection = strict.connect();
+        const auto port = connection->openForward("127.0.0.1", m_sshd.port(), {});
+        QVERIFY(!port);
+        VERIFY_CONTAINS(port.error().fullText(), "may not allow forwarding");
         VERIFY_OK(connection->ping({}));
     }
 

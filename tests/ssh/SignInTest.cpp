@@ -332,7 +332,6 @@ Host *
         QCOMPARE(entries->at(1).jump, "keeper@127.0.0.2:2200");
         QCOMPARE(entries->last().jump, "");
         VERIFY_CONTAINS(entries->last().notes.value(0), "ProxyCommand");
-        QCOMPARE(sshConfigFor("unlisted")->user, "fallback");
     }
 
     void configRunsNothingAndCannotLoop()

@@ -57,17 +57,17 @@ void NotebookNotice::tryToOpen()
     m_site->link.run(
         this,
         [id = m_job.id](Session& session, const CancelToken& cancel) { return openNotebook(session, id, cancel); },
-        [this](const Result<QUrl>& address) {
+        [this](const Result<std::optional<QUrl>>& address) {
             m_asking = false;
-            if (!address && address.error().kind == Error::Kind::Refused)
+            if (address && !*address)
                 return QTimer::singleShot(std::chrono::seconds(2), this, &NotebookNotice::tryToOpen);
             m_awaited.clear();
             present();
             if (!address)
                 say(address.error());
-            else if (!QDesktopServices::openUrl(*address))
+            else if (!QDesktopServices::openUrl(**address))
                 addButton(Tr::tr("No Browser Opened? Copy the Address"),
-                          [url = *address] { QGuiApplication::clipboard()->setText(url.toString()); });
+                          [url = **address] { QGuiApplication::clipboard()->setText(url.toString()); });
         });
 }
 
