@@ -20,6 +20,8 @@ struct Error {
     QString message;
     /// Someone else's words (a scheduler's, a library's), always shown as plain text.
     QString details;
+    /// For a job that was refused on the cluster: the preflight's rule that objected, or "scheduler".
+    QString rule;
 
     QString fullText() const { return details.isEmpty() ? message : message + '\n' + details; }
 };

@@ -23,7 +23,8 @@ Draft::Draft(JobDocument& document, bool resume) : m_document(document)
     }
     m_delay.setSingleShot(true);
     m_delay.setInterval(500);
-    connect(&m_delay, &QTimer::timeout, this, &Draft::write);
+    // A failure is reported when it matters, as the window closes.
+    connect(&m_delay, &QTimer::timeout, this, [this] { std::ignore = write(); });
     connect(&document, &JobDocument::changed, this, [this] {
         if (!m_delay.isActive())
             m_delay.start();
@@ -33,7 +34,7 @@ Draft::Draft(JobDocument& document, bool resume) : m_document(document)
 Draft::~Draft()
 {
     if (m_delay.isActive())
-        write();
+        std::ignore = write();
 }
 
 std::optional<JobDocument::State> Draft::recovered(const Catalogue& catalogue) const
@@ -47,6 +48,7 @@ std::optional<JobDocument::State> Draft::recovered(const Catalogue& catalogue) c
     JobDocument::State state{.script = *script,
                              .cluster = cluster ? *cluster : catalogue.clusters().first(),
                              .path = draft["path"].toString(),
+                             .fileDigest = draft["file_sha256"].toString().toLatin1(),
                              .templateId = draft["template"].toString(),
                              .fromElsewhere = draft["from_elsewhere"].toBool(),
                              .approvedUpload = draft["approved_upload"].toString()};
@@ -55,11 +57,11 @@ std::optional<JobDocument::State> Draft::recovered(const Catalogue& catalogue) c
     return state;
 }
 
-void Draft::write()
+Result<> Draft::write()
 {
     if (!m_document.isModified()) {
         QFile::remove(m_path);
-        return;
+        return {};
     }
     const JobDocument::State& state = m_document.state();
     QJsonArray locked;
@@ -69,12 +71,12 @@ void Draft::write()
                             {"script", QString::fromLatin1(state.script.bytes().toBase64())},
                             {"cluster", state.cluster.id},
                             {"path", state.path},
+                            {"file_sha256", QString::fromLatin1(state.fileDigest)},
                             {"template", state.templateId},
                             {"from_elsewhere", state.fromElsewhere},
                             {"approved_upload", state.approvedUpload},
                             {"locked", locked}};
-    if (const auto saved = saveFile(m_path, QJsonDocument(draft).toJson()); !saved)
-        qWarning("%s", qUtf8Printable(saved.error().message));
+    return saveFile(m_path, QJsonDocument(draft).toJson());
 }
 
 } // namespace bw

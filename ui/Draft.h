@@ -19,10 +19,9 @@ public:
     ~Draft() override;
 
     std::optional<JobDocument::State> recovered(const Catalogue& catalogue) const;
+    Result<> write();
 
 private:
-    void write();
-
     JobDocument& m_document;
     QString m_path;
     std::unique_ptr<QLockFile> m_lock;

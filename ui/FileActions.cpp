@@ -25,7 +25,7 @@ void FileActions::fillMenu(QMenu* menu)
 {
     menu->addAction(Tr::tr("&New Job"), QKeySequence::New, this, [this] {
         afterKeepingChanges([this] {
-            m_workspace.startJob(loadTemplates().first());
+            std::ignore = m_workspace.startJob(loadTemplates().first());
             emit newJobStarted();
         });
     });
@@ -105,7 +105,7 @@ void FileActions::openScript(const Script& script, const QString& path)
 void FileActions::afterKeepingChanges(const std::function<void()>& replace)
 {
     const JobDocument& document = m_workspace.document();
-    if (!document.isModified() || m_workspace.wasSubmitted(document.script()))
+    if (!m_workspace.hasUnsavedWork())
         return replace();
     Sheet* sheet = askToConfirm(m_window, Tr::tr("Save Your Changes First?"),
                                 Tr::tr("%1 has changes that are not saved.", document.fileName()), Tr::tr("Save…"),
@@ -127,17 +127,31 @@ void FileActions::save(bool askForPath, const std::function<void()>& saved)
     };
     const QString path = m_workspace.document().state().path;
     if (askForPath || path.isEmpty())
-        askForFileToSave(m_window, Tr::tr("Save the Script"), path.isEmpty() ? m_workspace.document().fileName() : path,
-                         saveTo);
-    else
-        saveTo(path);
+        return askForFileToSave(m_window, Tr::tr("Save the Script"),
+                                path.isEmpty() ? m_workspace.document().fileName() : path, saveTo);
+    if (!m_workspace.document().fileHasChanged())
+        return saveTo(path);
+    Sheet* sheet = askToConfirm(
+        m_window, Tr::tr("Replace the Changed File?"),
+        Tr::tr("Another program has changed %1 since it was opened here. Saving replaces those changes.", path),
+        Tr::tr("Replace"), [=] { saveTo(path); });
+    sheet->addButton(Tr::tr("Save As…"), "saveAs", [=, this] {
+        sheet->reject();
+        save(true, saved);
+    });
 }
 
 void FileActions::keepAsTemplate()
 {
     askForText(m_window, Tr::tr("Keep as a Template"), Tr::tr("Its name on the Program step:"), Tr::tr("Keep"),
                [this](const QString& title) {
-                   if (const auto saved = saveUserTemplate(title, m_workspace.document().script()); !saved)
+                   // A template has no folder of its own, and belongs to no course.
+                   Script script = m_workspace.document().script();
+                   Annotations annotations = Annotations::read(script);
+                   annotations.upload = m_workspace.document().uploadFolder();
+                   annotations.assignment.clear();
+                   annotations.writeTo(script);
+                   if (const auto saved = saveUserTemplate(title, script); !saved)
                        showMessage(m_window, Tr::tr("The Template Was Not Saved"), saved.error().fullText());
                    emit m_workspace.templatesChanged();
                });

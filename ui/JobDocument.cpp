@@ -3,9 +3,38 @@
 #include "course/Starter.h"
 #include "remote/JobFolder.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 
 namespace bw {
+namespace {
+
+QByteArray digestOf(const QByteArray& bytes)
+{
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex();
+}
+
+QString folderOf(const JobDocument::State& job)
+{
+    return job.path.isEmpty() ? QDir::currentPath() : QFileInfo(job.path).absolutePath();
+}
+
+/// A relative upload folder must go on meaning the same folder.
+Script scriptMovedTo(const JobDocument::State& job, const QString& path)
+{
+    Script script = job.script;
+    Annotations annotations = Annotations::read(script);
+    const QDir folder = QFileInfo(path).absoluteDir();
+    if (annotations.upload.isEmpty() || (!job.path.isEmpty() && folder.path() == folderOf(job)))
+        return script;
+    const QString upload = annotations.uploadFolder(folderOf(job));
+    const QString relative = folder.relativeFilePath(upload);
+    annotations.upload = relative.startsWith("..") ? upload : relative;
+    annotations.writeTo(script);
+    return script;
+}
+
+} // namespace
 
 void JobDocument::State::joinCourse(std::shared_ptr<const Course> joined, const Cluster& courseCluster)
 {
@@ -30,13 +59,13 @@ QString JobDocument::fileName() const
 
 QString JobDocument::uploadFolder() const
 {
-    const QString upload = annotations().upload;
-    if (upload.isEmpty())
-        return {};
-    if (upload == "~" || upload.startsWith("~/"))
-        return QDir::cleanPath(QDir::homePath() + upload.mid(1));
-    const QDir base = m_state.path.isEmpty() ? QDir::current() : QFileInfo(m_state.path).absoluteDir();
-    return QDir::cleanPath(base.absoluteFilePath(upload));
+    return annotations().uploadFolder(folderOf(m_state));
+}
+
+bool JobDocument::fileHasChanged() const
+{
+    return QFileInfo(m_state.path).isFile() &&
+           readFile(m_state.path, Script::sizeLimit).map(digestOf).value_or(QByteArray()) != m_state.fileDigest;
 }
 
 void JobDocument::load(const State& state, bool modified)
@@ -44,7 +73,10 @@ void JobDocument::load(const State& state, bool modified)
     if (!m_state.cluster.id.isEmpty())
         remember();
     m_run.clear();
+    m_job = ++m_jobsLoaded;
     m_state = state;
+    if (!state.path.isEmpty() && state.fileDigest.isEmpty())
+        m_state.fileDigest = digestOf(state.script.bytes());
     m_saved = modified ? Script() : state.script;
     rejudge();
 }
@@ -88,26 +120,43 @@ void JobDocument::applyRepair(const Repair& repair)
 
 Result<> JobDocument::saveAs(const QString& path)
 {
-    // A relative upload folder must go on meaning the same folder.
-    const QString upload = uploadFolder();
-    Script script = m_state.script;
-    if (!upload.isEmpty() && QFileInfo(path).absolutePath() != QFileInfo(m_state.path).absolutePath()) {
-        Annotations moved = annotations();
-        const QString relative = QFileInfo(path).absoluteDir().relativeFilePath(upload);
-        moved.upload = relative.startsWith("..") ? upload : relative;
-        moved.writeTo(script);
+    const Script script = scriptMovedTo(m_state, path);
+    return saveFile(path, script.bytes()).map([&] { noteFile(QFileInfo(path).absoluteFilePath(), script); });
+}
+
+void JobDocument::followFile()
+{
+    if (isModified() || !fileHasChanged())
+        return;
+    if (const auto script = Script::fromFile(m_state.path)) {
+        remember();
+        noteFile(QString(m_state.path), *script);
     }
-    return saveFile(path, script.bytes()).map([&] {
-        m_state.path = QFileInfo(path).absoluteFilePath();
-        m_state.script = m_saved = script;
-        m_run.clear();
-        rejudge();
-    });
+}
+
+// Undoing neither unsaves a file nor goes back to the one that the job was saved from.
+void JobDocument::noteFile(const QString& path, const Script& contents)
+{
+    m_state.path = path;
+    m_state.fileDigest = digestOf(contents.bytes());
+    m_state.script = m_saved = contents;
+    for (QList<Step>* steps : {&m_undo, &m_redo}) {
+        for (Step& step : *steps) {
+            if (step.job != m_job)
+                continue;
+            step.state.script = scriptMovedTo(step.state, path);
+            step.state.path = path;
+            step.state.fileDigest = m_state.fileDigest;
+            step.saved = contents;
+        }
+    }
+    m_run.clear();
+    rejudge();
 }
 
 const JobDocument::State& JobDocument::stateBefore(const QString& run) const
 {
-    return run == m_run && canUndo() ? m_undo.last().state : m_state;
+    return !run.isEmpty() && run == m_run && canUndo() ? m_undo.last().state : m_state;
 }
 
 void JobDocument::undo()
@@ -125,7 +174,7 @@ void JobDocument::remember()
     constexpr int longestHistory = 500;
     if (m_undo.size() == longestHistory)
         m_undo.removeFirst();
-    m_undo.append({m_state, m_saved});
+    m_undo.append({m_state, m_saved, m_job});
     m_redo.clear();
 }
 
@@ -133,11 +182,10 @@ void JobDocument::restore(QList<Step>& from, QList<Step>& to)
 {
     if (from.isEmpty())
         return;
-    to.append({m_state, m_saved});
+    to.append({m_state, m_saved, m_job});
     const Step step = from.takeLast();
-    // Undoing does not unsave a file.
-    if (step.state.path != m_state.path || m_state.path.isEmpty())
-        m_saved = step.saved;
+    m_saved = step.saved;
+    m_job = step.job;
     m_state = step.state;
     m_run.clear();
     rejudge();

@@ -20,6 +20,8 @@ public:
         Cluster cluster;
         /// Empty until it is saved.
         QString path;
+        /// Of the file at `path`, as it was last read or written. load() works it out if it is empty.
+        QByteArray fileDigest;
         /// The built-in or user's template that it started from.
         QString templateId;
         /// It came from a file or the clipboard, so someone else may have written it.
@@ -50,6 +52,8 @@ public:
     bool isLocked(Field field) const { return m_state.locked.contains(field); }
     /// Whether it holds work that exists nowhere else.
     bool isModified() const { return m_state.script != m_saved; }
+    /// Whether another program has written its file since.
+    bool fileHasChanged() const;
     /// That of its file, or else one made from the job's name.
     QString fileName() const;
     /// The absolute path of the folder that goes with the job, if any.
@@ -64,6 +68,8 @@ public:
     void editAnnotations(const std::function<void(Annotations&)>& change, const QString& run = {});
     void applyRepair(const Repair& repair);
     Result<> saveAs(const QString& path);
+    /// Takes over what another program has saved in its file, unless there are edits here too.
+    void followFile();
 
     /// The state before the present run of edits, or else the present one.
     const State& stateBefore(const QString& run) const;
@@ -81,14 +87,19 @@ private:
     struct Step {
         State state;
         Script saved;
+        int job = 0;
     };
 
+    void noteFile(const QString& path, const Script& contents);
     void remember();
     void restore(QList<Step>& from, QList<Step>& to);
     void rejudge();
 
     State m_state;
     Script m_saved;
+    /// Tells the steps of this job from those of others in the history.
+    int m_job = 0;
+    int m_jobsLoaded = 0;
     Report m_report;
     mutable std::optional<QList<Fix>> m_fixes;
     QList<Step> m_undo;

@@ -299,15 +299,22 @@ void MainWindow::refreshConnection()
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_workspace.settings().setWindowGeometry(saveGeometry());
-    if (m_mayClose || !m_workspace.hasActivePracticeJobs())
+    QStringList losses;
+    if (const auto kept = m_workspace.saveDraft(); !kept && m_workspace.hasUnsavedWork())
+        losses << Tr::tr("Your changes cannot be kept as a draft, so save the script first. %1", kept.error().message);
+    if (m_wizard->submitter().isBusy())
+        losses << Tr::tr("A job is being submitted. If it is already on its way, the next connection finds it; "
+                         "otherwise it is not sent.");
+    if (m_workspace.hasActivePracticeJobs())
+        losses << Tr::tr(
+            "The practice cluster ends with Batchwright, and so do its jobs. Jobs on real clusters go on.");
+    if (m_mayClose || losses.isEmpty())
         return;
     event->ignore();
-    askToConfirm(this, Tr::tr("Quit and End Your Practice Jobs?"),
-                 Tr::tr("The practice cluster ends with Batchwright, and so do its jobs. Jobs on real clusters go on."),
-                 Tr::tr("Quit"), [this] {
-                     m_mayClose = true;
-                     close();
-                 });
+    askToConfirm(this, Tr::tr("Quit Now?"), losses.join("\n\n"), Tr::tr("Quit"), [this] {
+        m_mayClose = true;
+        close();
+    });
 }
 
 void MainWindow::changeEvent(QEvent* event)
@@ -315,6 +322,8 @@ void MainWindow::changeEvent(QEvent* event)
     QMainWindow::changeEvent(event);
     if (event->type() == QEvent::PaletteChange && m_undo)
         refreshFrame();
+    if (event->type() == QEvent::ActivationChange && isActiveWindow())
+        m_workspace.document().followFile();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -58,7 +58,8 @@ Address Settings::address(const QString& clusterId) const
             .identityFile = text("key"),
             .host = text("host"),
             .port = port > 0 ? std::optional(port) : std::nullopt,
-            .jump = text("jump")};
+            .jump = text("jump"),
+            .jumpIdentityFile = text("jump_key")};
 }
 
 void Settings::setAddress(const QString& clusterId, const Address& address)
@@ -71,6 +72,7 @@ void Settings::setAddress(const QString& clusterId, const Address& address)
     set("host", address.host);
     set("port", address.port ? QString::number(*address.port) : QString());
     set("jump", address.jump);
+    set("jump_key", address.jumpIdentityFile);
 }
 
 QStringList Settings::recentFiles() const

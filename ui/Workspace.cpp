@@ -14,6 +14,11 @@ bool isPracticeId(const QString& siteId)
     return siteId.startsWith(Workspace::practiceId({}));
 }
 
+QString carryReport(const Cluster& to, const QStringList& notes)
+{
+    return notes.isEmpty() ? QString() : Tr::tr("The job was carried over to %1.\n• %2", to.name, notes.join("\n• "));
+}
+
 } // namespace
 
 Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
@@ -39,7 +44,7 @@ Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
             m_settings.setLastCluster(m_document.cluster().id);
         emit siteChanged();
     });
-    connect(this, &Workspace::submitted, this, [this](const Submission& job) { m_lastSubmitted = job.script; });
+    connect(this, &Workspace::submitted, this, [this](const Submission& job) { m_keptElsewhere = job.script; });
     connect(&m_practice, &PracticeCluster::ready, this,
             [this] { site(practiceId(m_practised.id)).link.open(m_practice.cluster(), m_practice.endpoint()); });
     connect(&m_practice, &PracticeCluster::failed, this, [this](const Error& error) {
@@ -57,7 +62,7 @@ Workspace::~Workspace()
         each->link.disconnect(this);
 }
 
-bool Workspace::startJob(const JobTemplate& jobTemplate)
+Result<QString> Workspace::startJob(const JobTemplate& jobTemplate)
 {
     const Cluster* plain = m_catalogue.find(m_document.cluster().id);
     const Cluster* last = m_catalogue.find(m_settings.lastCluster());
@@ -66,9 +71,18 @@ bool Workspace::startJob(const JobTemplate& jobTemplate)
         isOnlyForPractice() ? (last ? *last : m_catalogue.clusters().first()) : m_document.cluster();
     const Cluster cluster = plain ? *plain : fallback;
     const auto script = startFromTemplate(jobTemplate, cluster);
-    if (script)
-        m_document.load({.script = *script, .cluster = cluster, .templateId = jobTemplate.id});
-    return script.has_value();
+    if (!script)
+        return badInput(Tr::tr("%1 has no place for the template “%2”.", cluster.name, jobTemplate.title));
+    const CarriedJob job =
+        jobTemplate.isUsers ? carryFromItsHome(*script, m_catalogue.clusters(), cluster) : CarriedJob{*script};
+    m_document.load({.script = job.script, .cluster = cluster, .templateId = jobTemplate.id});
+    return carryReport(cluster, job.notes);
+}
+
+bool Workspace::hasUnsavedWork() const
+{
+    return m_document.isModified() &&
+           (!m_document.state().path.isEmpty() || m_document.script().bytesToSend() != m_keptElsewhere);
 }
 
 void Workspace::openScript(const Script& script, const QString& path)
@@ -107,7 +121,19 @@ JobDocument::State Workspace::inItsCourse(JobDocument::State job)
     return job;
 }
 
-QStringList Workspace::chooseCluster(const QString& id)
+QString Workspace::chooseCluster(const QString& id)
+{
+    const bool practised = practises();
+    const bool wasInCourse = m_document.state().course != nullptr;
+    QStringList notes = carryJobTo(id);
+    if (wasInCourse && !m_document.state().course)
+        notes.prepend(Tr::tr("It no longer belongs to the course."));
+    if (practised && !practises())
+        notes.prepend(Tr::tr("It now goes to the real cluster, not to a practice copy."));
+    return carryReport(m_document.cluster(), notes);
+}
+
+QStringList Workspace::carryJobTo(const QString& id)
 {
     const Cluster* target = m_catalogue.find(id);
     if (!target || id == m_document.cluster().id)
@@ -137,7 +163,6 @@ QStringList Workspace::chooseCluster(const QString& id)
     } else if (!isAtHome) {
         const CarriedJob carried = carryJob(next.script, from, *target);
         next.script = carried.script;
-
         notes = carried.notes;
     }
     if (from.id != id) {
@@ -151,9 +176,12 @@ QStringList Workspace::chooseCluster(const QString& id)
 void Workspace::reloadClusters()
 {
     const Cluster* present = m_catalogue.find(m_document.cluster().id);
-    if (!m_document.cluster().course)
-        m_document.edit(
-            [&](JobDocument::State& state) { state.cluster = present ? *present : m_catalogue.clusters().first(); });
+    m_document.edit([&](JobDocument::State& state) {
+        if (state.course)
+            state.cluster = clusterFor(*state.course, m_catalogue).value_or(state.cluster);
+        else
+            state.cluster = present ? *present : m_catalogue.clusters().first();
+    });
     for (const auto& [id, each] : m_sites) {
         if (const Cluster* cluster = m_catalogue.find(id); cluster && each->link.isConnected())
             each->link.setCluster(*cluster);
@@ -204,7 +232,8 @@ Site& Workspace::site(const QString& id)
         emit siteChanged();
     });
     connect(&made->link, &Link::bannerSeen, this, [this, made](const QString& banner) {
-        made->banner = banner;
+        constexpr int mostKept = 4000;
+        made->banner = QString(made->banner + '\n' + banner).trimmed().right(mostKept);
         emit siteChanged();
     });
     emit siteAdded(*made);
@@ -256,6 +285,16 @@ bool Workspace::isConnected() const
     };
     return !practises() || (hasAll(m_practised.accounts, wanted.accounts) && hasAll(m_practised.qos, wanted.qos) &&
                             hasAll(m_practised.reservations, wanted.reservations));
+}
+
+bool Workspace::needsSignIn() const
+{
+    if (!isConnected())
+        return true;
+    const auto wanted = endpoint();
+    const ssh::Hop& present = findSite(siteId())->link.info().endpoint.target;
+    return wanted && std::tie(wanted->target.host, wanted->target.port, wanted->target.user) !=
+                         std::tie(present.host, present.port, present.user);
 }
 
 bool Workspace::isConnecting(const QString& siteId) const

@@ -29,14 +29,14 @@ public:
     CourseStore& courses() { return m_courses ? *m_courses : m_courses.emplace(); }
     bool resumedDraft() const { return m_resumedDraft; }
 
-    /// Starts again from a template, on the present cluster. False if the cluster has no place for it.
-    bool startJob(const JobTemplate& jobTemplate);
+    /// Starts again from a template, on the present cluster, and says what had to change in a user's own.
+    Result<QString> startJob(const JobTemplate& jobTemplate);
     /// Opens someone's script on the cluster that its names suggest.
     void openScript(const Script& script, const QString& path);
     /// The job under the rules of the course that its script names, if the user has that course.
     JobDocument::State inItsCourse(JobDocument::State job);
-    /// Takes the job to another cluster, and returns what had to change.
-    QStringList chooseCluster(const QString& id);
+    /// Takes the job to another cluster, and says what had to change, if anything.
+    QString chooseCluster(const QString& id);
     /// Call it after changing the catalogue.
     void reloadClusters();
 
@@ -60,11 +60,15 @@ public:
     const Cluster* clusterOf(const QString& siteId) const;
     /// Whether the job's site is connected, and in practice is a copy of the job's cluster as it now stands.
     bool isConnected() const;
+    /// Whether the job needs a new sign-in: there is none, or it was to another login host or as another user.
+    bool needsSignIn() const;
     bool isConnecting(const QString& siteId) const;
 
     bool hasActivePracticeJobs() const;
-    /// Whether this was the last script to become a job, so that the history has it.
-    bool wasSubmitted(const Script& script) const { return script.bytesToSend() == m_lastSubmitted; }
+    /// Whether replacing the job would lose edits. A script without a file is safe in the history or in a course.
+    bool hasUnsavedWork() const;
+    void noteKeptElsewhere(const Script& script) { m_keptElsewhere = script.bytesToSend(); }
+    Result<> saveDraft() { return m_draft.write(); }
 
     /// Starts the practice copy if need be, and signs in. siteChanged() tells how it goes.
     void connectTo(const QString& siteId);
@@ -94,6 +98,7 @@ signals:
     void jobWanted(const QString& siteId, const QString& jobId);
 
 private:
+    QStringList carryJobTo(const QString& id);
     Result<ssh::Endpoint> endpointOf(const Cluster& cluster) const;
     void connectToPractice(Site& target, const Cluster& original);
 
@@ -106,7 +111,7 @@ private:
     Draft m_draft;
     bool m_resumedDraft = false;
     QString m_announcedSite;
-    QByteArray m_lastSubmitted;
+    QByteArray m_keptElsewhere;
     PracticeCluster m_practice;
     /// What the practice cluster is a copy of.
     Cluster m_practised;

@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "check/CarryCommands.h"
 #include "check/Choices.h"
 #include "check/Describe.h"
 #include "check/Fixer.h"
@@ -154,41 +155,6 @@ private:
         m_job.script.apply(edits);
     }
 
-    void translateCommands(qint64 indexShift)
-    {
-        const bool toLsf = m_to.scheduler == SchedulerKind::Lsf;
-        QList<std::pair<QString, QString>> variables{{"SLURM_ARRAY_TASK_ID", "LSB_JOBINDEX"},
-                                                     {"SLURM_JOB_ID", "LSB_JOBID"},
-                                                     {"SLURM_JOBID", "LSB_JOBID"},
-                                                     {"SLURM_ARRAY_JOB_ID", "LSB_JOBID"},
-                                                     {"SLURM_JOB_NAME", "LSB_JOBNAME"},
-                                                     {"SLURM_SUBMIT_DIR", "LS_SUBCWD"},
-                                                     {"SLURM_CPUS_ON_NODE", "LSB_DJOB_NUMPROC"},
-                                                     {"SLURM_CPUS_PER_TASK", "LSB_DJOB_NUMPROC"},
-                                                     {"SLURM_NTASKS", "LSB_DJOB_NUMPROC"}};
-        if (indexShift != 0)
-            variables.first().second = "TASK_INDEX";
-        QString body = bodyText(m_job.script);
-        for (const auto& [slurm, lsf] : std::as_const(variables))
-            body.replace(QRegularExpression("\\b" + (toLsf ? slurm : lsf) + "\\b"), toLsf ? lsf : slurm);
-        if (indexShift != 0) {
-            body.prepend(fill("export TASK_INDEX=$((LSB_JOBINDEX - %1))\n", indexShift));
-            m_job.notes << Tr::tr(
-                "LSF counts array tasks from 1, so the indexes are one higher, and $TASK_INDEX holds the old number.");
-        }
-        setBodyText(m_job.script, body);
-
-        static const QRegularExpression slurmOnly(R"(\b(srun|scontrol|SLURM_\w+)\b)");
-        static const QRegularExpression lsfOnly(R"(\b(blaunch|LSB_\w+)\b)");
-        QStringList left;
-        for (const auto& match : (toLsf ? slurmOnly : lsfOnly).globalMatch(body))
-            left << match.captured();
-        left.removeDuplicates();
-        if (!left.isEmpty())
-            m_job.notes << Tr::tr("The commands still use %1, which the new scheduler lacks. Change them by hand.",
-                                  allOf(left));
-    }
-
     void translate()
     {
         removeOldDirectives();
@@ -216,7 +182,7 @@ private:
             if (m_request.nodes)
                 m_request.nodes->least = m_request.nodes->most;
         }
-        translateCommands(shift);
+        m_job.notes += carryCommands(m_job.script, m_request, m_to.scheduler, shift);
         // Judged from here on as the new scheduler will read it.
         writeRequest(m_job.script, m_request, m_to);
         m_request = readScript(m_job.script, m_to).request;
@@ -286,6 +252,18 @@ CarriedJob carryJob(const Script& script, const Cluster& from, const Cluster& to
         annotations.writeTo(job.script);
     }
     return job;
+}
+
+CarriedJob carryFromItsHome(const Script& script, const QList<Cluster>& clusters, const Cluster& to)
+{
+    const Cluster* home = proposeCluster(script, clusters);
+    Cluster unknown;
+    unknown.scheduler = guessScheduler(script).value_or(to.scheduler);
+    const bool suitsAsItIs = Annotations::read(script).cluster.isEmpty() && unknown.scheduler == to.scheduler &&
+                             checkScript(script, to).verdict() != Verdict::Blocked;
+    if (suitsAsItIs || (home && home->id == to.id))
+        return {script};
+    return carryJob(script, home ? *home : unknown, to);
 }
 
 const Cluster* proposeCluster(const Script& script, const QList<Cluster>& clusters)

@@ -13,6 +13,9 @@ struct CarriedJob {
 /// The same job for another cluster, with its nearest partition and GPUs, and in its scheduler's words.
 CarriedJob carryJob(const Script& script, const Cluster& from, const Cluster& to);
 
+/// The same, from whichever of `clusters` the script seems to be for. One that suits `to` already stays as it is.
+CarriedJob carryFromItsHome(const Script& script, const QList<Cluster>& clusters, const Cluster& to);
+
 /// The cluster whose names a script uses most, if any stands out. A "#batchwright cluster=" line decides.
 const Cluster* proposeCluster(const Script& script, const QList<Cluster>& clusters);
 

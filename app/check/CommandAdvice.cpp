@@ -10,6 +10,18 @@
 namespace bw {
 namespace {
 
+/// Whether it has the ends of "mpi", "run" or "rch". Every keystroke looks at every command, and this one pass is far
+/// quicker than a search for each launcher.
+bool mayHoldLauncher(QStringView text)
+{
+    for (qsizetype i = 2; i < text.size(); ++i) {
+        const char16_t c = text[i].unicode();
+        if ((c == 'i' && text[i - 2] == 'm') || (c == 'n' && text[i - 2] == 'r') || (c == 'h' && text[i - 2] == 'r'))
+            return true;
+    }
+    return false;
+}
+
 class CommandAdviser
 {
 public:
@@ -140,6 +152,8 @@ private:
         static const QRegularExpression steps(
             R"(\bsrun\s+(?:--[\w-]+=\S+\s+|-N\s*\d+\s+){0,12}(?:-n\s*|--ntasks[= ])([0-9]{1,9})\b)");
         for (const Command& command : std::as_const(m_commands)) {
+            if (!mayHoldLauncher(command.text))
+                continue;
             if (command.text.contains("torch")) {
                 if (m_request.gpus.any() && !m_request.exclusive)
                     compareCount(command, perNode, job.share.gpus, [&](int stated) {

@@ -13,10 +13,11 @@ namespace bw {
 namespace {
 
 constexpr QStringView templatePrefix = u"#template ";
+constexpr QStringView userIdPrefix = u"own/";
 
 QString userTemplatePath(const QString& id)
 {
-    return configPath("templates/" + id + ".sh");
+    return configPath("templates/" + id.mid(userIdPrefix.size()) + ".sh");
 }
 
 /// Takes the "#template key=value" line out of the script, and returns its value.
@@ -46,16 +47,17 @@ QList<JobTemplate> loadTemplates()
     }
     for (const QFileInfo& file : QDir(configPath("templates")).entryInfoList({"*.sh"}, QDir::Files, QDir::Name)) {
         if (const auto script = Script::fromFile(file.filePath()))
-            templates.append({file.completeBaseName(), QUrl::fromPercentEncoding(file.completeBaseName().toUtf8()),
-                              Tr::tr("Your own template."), *script, true});
+            templates.append({userIdPrefix.toString() + file.completeBaseName(),
+                              QUrl::fromPercentEncoding(file.completeBaseName().toUtf8()), Tr::tr("Your own template."),
+                              *script, true});
     }
     return templates;
 }
 
 Result<> saveUserTemplate(const QString& title, const Script& script)
 {
-    const QString id = QUrl::toPercentEncoding(title.trimmed(), " ", ".");
-    if (id.isEmpty())
+    const QString id = userIdPrefix.toString() + QUrl::toPercentEncoding(title.trimmed(), " ", ".");
+    if (id == userIdPrefix)
         return badInput(Tr::tr("Give the template a name."));
     if (QFileInfo::exists(userTemplatePath(id)))
         return badInput(

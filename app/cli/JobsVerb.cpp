@@ -119,6 +119,8 @@ Result<Exit> listJobs(Session& session, bool json)
         printJobsAsJson(*jobs, diagnoses);
     else if (refreshed || !jobs->isEmpty())
         printJobs(*jobs, diagnoses);
+    if (refreshed && refreshed->accountingFault)
+        printNote(refreshed->accountingFault->fullText());
     if (const auto reported = reportSubmissions(session.history(), *submissions, json); !reported)
         return fail(reported.error());
     if (const auto& fault = session.info().historyFault)

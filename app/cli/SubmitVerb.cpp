@@ -16,12 +16,12 @@ namespace {
 /// A script may be someone else's, so it cannot send the user's files from elsewhere without a yes.
 Result<QString> folderToUpload(const Arguments& arguments, const ScriptInput& input)
 {
-    const QString named = Annotations::read(input.script).upload;
+    const QDir beside = QFileInfo(input.file).absoluteDir();
+    const QString named = Annotations::read(input.script).uploadFolder(beside.path());
     const bool given = arguments.isSet("upload");
     if (!given && named.isEmpty())
         return QString();
-    const QDir beside = QFileInfo(input.file).absoluteDir();
-    const QFileInfo folder(given ? arguments.value("upload") : beside.filePath(named));
+    const QFileInfo folder(given ? arguments.value("upload") : named);
     if (!folder.isDir())
         return badInput(Tr::tr("Cannot upload “%1”: there is no such folder.", folder.filePath()));
     const QString path = folder.canonicalFilePath();
@@ -60,8 +60,7 @@ Error withNextStep(Error error, Session& session, const Order& order, Verdict ve
             if (open.outcome == Submission::Outcome::Unknown && open.script == order.script.bytesToSend())
                 lines << Tr::tr("To stop waiting for an answer: batchwright-cli jobs --give-up %1", open.token);
         }
-    } else if (error.kind == Error::Kind::Refused && verdict == Verdict::Fits &&
-               error.details.contains("allocation failure")) {
+    } else if (verdict == Verdict::Fits && suggestsStaleDefinition(error)) {
         lines << Tr::tr("By the definition of %1 this job fits, so that may be out of date. “batchwright-cli discover” "
                         "prints a fresh one.",
                         session.cluster().name);

@@ -162,6 +162,16 @@ QString connectionSummary(const Cluster& cluster)
     return printable(blocks.join('\n'));
 }
 
+Cluster forOtherUsers(Cluster cluster)
+{
+    if (!cluster.accounts.isEmpty()) {
+        cluster.gaps.accounts = true;
+        cluster.gaps.qos = cluster.gaps.qos || !cluster.qos.isEmpty();
+        cluster.defaultAccount.clear();
+    }
+    return cluster;
+}
+
 Cluster refreshed(const Cluster& known, const Cluster& discovered)
 {
     Cluster result = known;

@@ -14,6 +14,9 @@ QString schedulerName(SchedulerKind kind);
 /// Where a definition connects, which keys it trusts and what it runs there: shown before it is imported.
 QString connectionSummary(const Cluster& cluster);
 
+/// The definition to hand to others, who may have accounts and QOS that its maker has not.
+Cluster forOtherUsers(Cluster cluster);
+
 /// `known` with the hardware and limits of `discovered`. Hosts, keys, rules, prices and descriptions stay.
 Cluster refreshed(const Cluster& known, const Cluster& discovered);
 /// One sentence for each thing that differs.

@@ -86,7 +86,8 @@ QString dateText(const QDateTime& time)
 
 Result<Cluster> clusterFor(const Course& course, const Catalogue& catalogue)
 {
-    if (course.definition)
+    // The user's own copy is the one that a refresh keeps up to date.
+    if (course.definition && !(catalogue.find(course.clusterId) && Catalogue::hasUserCopy(course.clusterId)))
         return withCourse(withKnownHosts(*course.definition, catalogue), course);
     if (const Cluster* known = catalogue.find(course.clusterId))
         return withCourse(*known, course);

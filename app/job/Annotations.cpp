@@ -4,6 +4,8 @@
 #include "Words.h"
 #include "job/Body.h"
 
+#include <QDir>
+
 namespace bw {
 namespace {
 
@@ -54,6 +56,14 @@ void setAnnotation(Script& script, const QString& key, const QString& value)
 bool Annotations::isAnnotation(QStringView line)
 {
     return line.startsWith(annotationPrefix);
+}
+
+QString Annotations::uploadFolder(const QString& scriptFolder) const
+{
+    if (upload.isEmpty())
+        return {};
+    const bool isAtHome = upload == "~" || upload.startsWith("~/");
+    return QDir::cleanPath(isAtHome ? QDir::homePath() + upload.mid(1) : QDir(scriptFolder).absoluteFilePath(upload));
 }
 
 Annotations Annotations::read(const Script& script)

@@ -19,6 +19,9 @@ struct Annotations {
     /// Marks a job that serves a notebook.
     bool notebook = false;
 
+    /// The absolute path of `upload`, if there is one, for a script that is in `scriptFolder`.
+    QString uploadFolder(const QString& scriptFolder) const;
+
     static Annotations read(const Script& script);
     static bool isAnnotation(QStringView line);
     /// Changes only the lines whose values differ.

@@ -51,7 +51,7 @@ std::vector<bool> hereDocumentLines(const Script& script)
             inside[i] = true;
             if (QStringView(line).trimmed() == terminator)
                 terminator.clear();
-        } else if (line.contains("<<") && !isBlankOrComment(line)) {
+        } else if (line.contains('<') && !isBlankOrComment(line)) {
             const auto match = opener.match(line);
             const QStringView before = QStringView(line).left(match.capturedStart());
             if (before.count(u"((") <= before.count(u"))"))

@@ -4,6 +4,7 @@
 #include "Words.h"
 #include "job/Body.h"
 
+#include <QMap>
 #include <QRegularExpression>
 
 namespace bw {
@@ -17,6 +18,7 @@ constexpr QStringView venvSuffix = u"/bin/activate";
 
 struct SetUpLines {
     Software software;
+    /// For each module, the line that loads it.
     QList<int> moduleLines;
     QList<int> environmentLines;
 };
@@ -51,7 +53,7 @@ SetUpLines findSetUp(const Script& script)
                 continue;
             if (words[0] == "module" && (words[1] == "load" || words[1] == "add")) {
                 found.software.modules += words.mid(2);
-                found.moduleLines << line;
+                found.moduleLines += QList<int>(words.size() - 2, line);
             } else if (words.size() == 3 && words[1] == "activate") {
                 setEnvironment(Software::Environment::Conda, words[2], line);
             } else if (words.size() == 2 && words[1].endsWith(venvSuffix)) {
@@ -87,6 +89,37 @@ QString oneLine(const QString& text)
     return printable(text).replace('\n', ' ');
 }
 
+/// Each module stays on its line, since commands between the lines may need one and not another. A new one takes
+/// the place of one that has gone, or else follows its neighbour.
+QList<LineEdit> moduleEdits(const Script& script, const SetUpLines& present, const QStringList& wanted)
+{
+    const QStringList& old = present.software.modules;
+    QMap<int, QStringList> before;
+    QMap<int, QStringList> after;
+    for (qsizetype i = 0; i < old.size(); ++i)
+        before[present.moduleLines[i]] << old[i];
+    qsizetype next = 0;
+    for (const QString& module : wanted) {
+        if (const qsizetype same = old.indexOf(module, next); same >= 0)
+            next = same + 1;
+        else if (next < old.size() && !wanted.contains(old[next]))
+            ++next;
+        after[present.moduleLines[std::max<qsizetype>(next - 1, 0)]] << module;
+    }
+    static const QRegularExpression remark(R"((?:"[^"]*"|'[^']*'|\\.)(*SKIP)(*FAIL)|\s+#.*)");
+    QList<LineEdit> edits;
+    for (const int line : before.keys()) {
+        if (after[line] == before[line])
+            continue;
+        const QString comment = remark.match(script.line(line)).captured();
+        const QString verb = shellSplit(script.line(line)).at(1);
+        const QString text = after[line].isEmpty() ? comment.trimmed()
+                                                   : "module " + verb + ' ' + oneLine(shellJoin(after[line])) + comment;
+        edits.append({line, 1, text.isEmpty() ? QStringList() : QStringList{text}});
+    }
+    return edits;
+}
+
 QStringList environmentCommands(Software::Environment environment, const QString& location)
 {
     switch (environment) {
@@ -110,9 +143,10 @@ void Software::writeTo(Script& script) const
 {
     SetUpLines present = findSetUp(script);
     if (modules != present.software.modules) {
-        const QStringList lines =
-            modules.isEmpty() ? QStringList() : QStringList{"module load " + oneLine(shellJoin(modules))};
-        replaceLines(script, present.moduleLines, firstSetUpLine(script), lines);
+        if (present.moduleLines.isEmpty())
+            script.insertLine(firstSetUpLine(script), "module load " + oneLine(shellJoin(modules)));
+        else
+            script.apply(moduleEdits(script, present, modules));
         present = findSetUp(script);
     }
     if (environment != present.software.environment || location != present.software.location) {

@@ -120,6 +120,8 @@ Result<ssh::Endpoint> endpointFor(const Cluster& cluster, const Address& address
     } else if (cluster.jump) {
         endpoint.jump = hopTo(*cluster.jump, cluster, address);
     }
+    if (endpoint.jump && !address.jumpIdentityFile.isEmpty())
+        endpoint.jump->identityFile = address.jumpIdentityFile;
     QList<ssh::Hop*> pinned;
     for (const QString& fingerprint : address.fingerprints) {
         if (auto added = pinFingerprint(endpoint, fingerprint, pinned); !added)

@@ -15,6 +15,8 @@ struct Address {
     std::optional<int> port;
     /// "[user@]host[:port]"
     QString jump;
+    /// `identityFile` serves the jump host too when this is empty.
+    QString jumpIdentityFile;
     /// "SHA256:...", or "HOST=SHA256:..." for a jump host. They replace that host's published keys.
     QStringList fingerprints;
 };

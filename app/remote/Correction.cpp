@@ -207,14 +207,60 @@ std::optional<Fix> correctFailedJob(Diagnosis::Cause cause, const JobStatus& job
 std::optional<Fix> correctWaitingJob(const JobStatus& job, const Script& script, const Cluster& cluster)
 {
     const Rerun rerun(job, script, cluster);
-    if (rerun.request().dependency && explainWait(job).remedy == Wait::Remedy::Cancel &&
-        job.reason.contains("ependency")) {
+    const Wait::Remedy remedy = explainWait(job).remedy;
+    if (rerun.request().dependency && remedy == Wait::Remedy::Cancel && job.reason.contains("ependency")) {
         JobRequest wanted = rerun.request();
         wanted.dependency.reset();
         return rerun.copyWith(wanted, Tr::tr("Run Without Waiting"), Tr::tr("The copy does not wait for another job."));
     }
-    const QList<Fix> fixes = findFixes(script, cluster);
+    if (remedy != Wait::Remedy::Resubmit)
+        return {};
+    QList<Fix> fixes = findFixes(script, cluster);
+    if (fixes.isEmpty()) {
+        // Options of the command line that submitted it are not in the script.
+        JobRequest asQueued = rerun.request();
+        asQueued.time = rerun.time();
+        if (!job.partition.isEmpty())
+            asQueued.partitions = job.partition.split(',');
+        Script queued = script;
+        writeRequest(queued, asQueued, cluster);
+        fixes = findFixes(queued, cluster);
+    }
     return fixes.isEmpty() ? std::nullopt : std::optional(fixes.first());
+}
+
+std::optional<JobStatus> envelopeOf(const QList<JobStatus>& tasks)
+{
+    if (tasks.isEmpty() || std::ranges::count(tasks, JobState::Completed, &JobStatus::state) < tasks.size())
+        return {};
+    JobStatus most = std::ranges::max(tasks, {}, &JobStatus::elapsed);
+    for (const JobStatus& task : tasks) {
+        if (!task.usage.peakMemory || (most.usage.peakMemory && task.usage.peakMemory > most.usage.peakMemory))
+            most.usage.peakMemory = task.usage.peakMemory;
+        if (!task.usage.cpuTime || !most.usage.cpuTime) {
+            most.usage.cpuTime.reset();
+        } else if (task.elapsed > Duration()) {
+            const qint64 asBusy = task.usage.cpuTime->seconds() * most.elapsed.seconds() / task.elapsed.seconds();
+            most.usage.cpuTime = std::max(*most.usage.cpuTime, Duration::fromSeconds(asBusy));
+        }
+    }
+    return most;
+}
+
+Script scriptToRunAgain(Script script, const JobStatus& job, const QString& folder, const Cluster& cluster)
+{
+    JobRequest request = readScript(script, cluster).request;
+    // An unnamed job was named after its file, and so was its folder.
+    if (request.name.isEmpty() && folder.isEmpty())
+        request.name = job.name;
+    if (!folder.isEmpty())
+        request.workDir = folder;
+    // Schedulers forget ended jobs, and then refuse to wait for them.
+    const bool hasStarted = job.state != JobState::Pending && job.started.isValid();
+    if (hasStarted && request.dependency && !request.dependency->verbatim.contains("singleton"))
+        request.dependency.reset();
+    writeRequest(script, request, cluster);
+    return script;
 }
 
 std::optional<Fix> rightSized(const JobStatus& job, const Script& script, const Cluster& cluster)

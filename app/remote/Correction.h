@@ -14,6 +14,13 @@ std::optional<Fix> correctWaitingJob(const JobStatus& job, const Script& script,
 /// With the time, memory and CPUs that a completed job used, and a margin. Nothing when that would save little.
 std::optional<Fix> rightSized(const JobStatus& job, const Script& script, const Cluster& cluster);
 
+/// One task that is as long, as busy and as large as any of an array's. Nothing until all have completed.
+std::optional<JobStatus> envelopeOf(const QList<JobStatus>& tasks);
+
+/// The job's script, such that a new job does what this one did. `folder` is where it ran, if it was submitted there
+/// by other means.
+Script scriptToRunAgain(Script script, const JobStatus& job, const QString& folder, const Cluster& cluster);
+
 /// What a job used of one thing that it asked for.
 struct UsageBar {
     QString label;

@@ -144,6 +144,18 @@ QString adviceOn(Cause cause)
     return {};
 }
 
+std::optional<JobStatus> wholeUseOf(const JobRecord& job, History& history)
+{
+    if (job.status.arrayIndex().isEmpty())
+        return job.status;
+    QList<JobStatus> tasks;
+    for (const JobRecord& task : history.family(job.owner, job.status.parentId()).value_or(JobRecords())) {
+        if (task.token == job.token && task.status.name == job.status.name)
+            tasks << task.status;
+    }
+    return envelopeOf(tasks);
+}
+
 } // namespace
 
 Diagnosis diagnose(const JobStatus& job, const QString& log)
@@ -198,8 +210,8 @@ Result<Inspection> inspectJob(Session& session, const JobRecord& job, const Canc
     if (isActive(status.state) || status.state == JobState::Completed || status.state == JobState::Cancelled) {
         if (files->script && status.state == JobState::Pending)
             result.suggestion = correctWaitingJob(status, *files->script, session.cluster());
-        else if (files->script)
-            result.suggestion = rightSized(status, *files->script, session.cluster());
+        else if (const auto used = files->script ? wholeUseOf(job, session.history()) : std::nullopt)
+            result.suggestion = rightSized(*used, *files->script, session.cluster());
         return result;
     }
     return readLogTails(session, {*files}, cancel).map([&](const QStringList& logs) {

@@ -59,7 +59,8 @@ QList<WaitRule> waitRules()
              Tr::tr("The nodes that it needs are busy, reserved or out of service. It starts when they are back.")),
         rule("Partition(Down|Inactive)", TurnWillCome, None,
              Tr::tr("Its partition is closed for now. It starts when that opens again.")),
-        rule("^(QOS|Assoc|Max)|[Uu]ser has reached", TurnWillCome, None,
+        // Slurm gives the same reasons for a job that is over such a limit all by itself.
+        rule("^(QOS|Assoc|Max)|[Uu]ser has reached", TurnWillCome, Resubmit,
              Tr::tr("You or your group already use as much as is allowed at once. It starts when other jobs end.")),
         rule("^Licenses", TurnWillCome, None, Tr::tr("It waits for a software licence to become free.")),
         rule("^$|New job|^Prolog|^Cleaning", TurnWillCome, None,

@@ -15,7 +15,7 @@ struct Wait {
         None,
         Release,
         Cancel,
-        Resubmit, ///< cancel it, and send a corrected copy: see correctWaitingJob
+        Resubmit, ///< cancel it, and send a corrected copy if correctWaitingJob has one
     };
 
     Outlook outlook = Outlook::TurnWillCome;

@@ -43,15 +43,15 @@ JobFolder placeJob(const JobRequest& request, const QString& fileName, const Ses
     folder.name = request.name.isEmpty() ? safeComponent(stem) : request.name;
     folder.fileName = fileName.isEmpty() ? safeComponent(folder.name) + ".sh" : safeComponent(fileName);
     const QString wanted = session.resolve(request.workDir);
-    folder.chosen = wanted.startsWith('/') || wanted.startsWith(session.home);
     QString parent = session.resolve(session.cluster.workFolder);
     if (!parent.startsWith(session.home))
         parent = pathFrom(session.home, parent);
     // LSF fills in the patterns of a working folder, and makes it.
     const bool patterned = session.cluster.scheduler == SchedulerKind::Lsf && wanted.contains('%');
-    folder.chosen = folder.chosen && !patterned;
-    folder.path = QDir::cleanPath(folder.chosen ? wanted : parent + '/' + safeComponent(folder.name));
-    folder.runPath = folder.chosen || patterned ? folder.path : pathFrom(folder.path, wanted);
+    const bool isChosen = !patterned && (wanted.startsWith('/') || wanted.startsWith(session.home));
+    folder.keepsFiles = isChosen;
+    folder.path = QDir::cleanPath(isChosen ? wanted : parent + '/' + safeComponent(folder.name));
+    folder.runPath = isChosen || patterned ? folder.path : pathFrom(folder.path, wanted);
     for (const QString& log : {request.output, request.errorLog}) {
         const QString fixed = fixedLogFolder(log, folder.name, session.user);
         if (!fixed.isEmpty() && fixed != "/dev")

@@ -14,8 +14,8 @@ struct JobFolder {
     QString path;
     /// Where the job starts: `path`, unless the script names a folder relative to that.
     QString runPath;
-    /// The script chose `path`, so the files in it are not ours to replace.
-    bool chosen = false;
+    /// A file called `fileName` there is the user's own: the script chose `path`, or the upload brings one.
+    bool keepsFiles = false;
     /// The folders that the job's logs need.
     QStringList logFolders;
 };

@@ -2,6 +2,7 @@
 
 #include "remote/JobSnapshot.h"
 #include "remote/Jobs.h"
+#include "remote/Notebook.h"
 #include "remote/Settle.h"
 
 namespace bw {
@@ -144,6 +145,10 @@ void JobTracker::poll()
             })
             .and_then([&](JobRecords changes) {
                 poll.changes = std::move(changes);
+                for (const JobRecord& job : session.hasForwards() ? poll.changes : JobRecords()) {
+                    if (!isActive(job.status.state))
+                        closeNotebook(session, job.status.id);
+                }
                 return history.activeJobs(session.info().owner());
             })
             .map([&](const JobRecords& active) {
@@ -162,6 +167,7 @@ void JobTracker::finishPoll(Result<Poll> result)
     bool again = !result;
     if (result) {
         m_updated = QDateTime::currentDateTime();
+        m_queryError = result->refresh.accountingFault;
         constexpr int mostFollowUps = 4;
         m_followUps = result->hasActiveJobs || m_quietPolls == 0 ? mostFollowUps : m_followUps - 1;
         again = result->hasActiveJobs || (result->refresh.incomplete && m_followUps > 0);

@@ -25,18 +25,31 @@ JobQuery queryFor(Session& session, const JobRecords& active)
     return query;
 }
 
-Result<QList<ListedJob>> recallEnded(Session& session, const JobQuery& query, QStringList ids,
-                                     const CancelToken& cancel)
+struct Recalled {
+    QList<ListedJob> jobs;
+    /// Accounting's words, if it failed.
+    std::optional<QString> failure;
+};
+
+Result<Recalled> recallEnded(Session& session, const JobQuery& query, const QStringList& ids, const CancelToken& cancel)
 {
-    ids.removeDuplicates();
     if (ids.isEmpty())
-        return QList<ListedJob>();
-    return session.run(session.commands().recall(query, ids.mid(0, mostJobsToRecall)), cancel)
-        .map([&](const CommandOutput& output) {
-            QList<ListedJob> jobs = session.commands().readRecall(output, session.now());
-            jobs.removeIf([](const ListedJob& job) { return isActive(job.status.state); });
-            return jobs;
-        });
+        return Recalled();
+    return session.run(session.commands().recall(query, ids), cancel).map([&](const CommandOutput& output) {
+        if (session.commands().recallFailed(output))
+            return Recalled{.failure = output.words()};
+        QList<ListedJob> jobs = session.commands().readRecall(output, session.now());
+        jobs.removeIf([](const ListedJob& job) { return isActive(job.status.state); });
+        return Recalled{jobs};
+    });
+}
+
+Error accountingFault(const QString& words)
+{
+    return {Error::Kind::Connection,
+            Tr::tr("The cluster's accounting does not answer, so it is not known yet how jobs that have left the queue "
+                   "ended."),
+            words};
 }
 
 /// Some schedulers call a job that ran out of memory or time "failed", and say why only in its log.
@@ -111,19 +124,23 @@ Result<Refresh> refreshJobs(Session& session, const CancelToken& cancel)
 
     const bool accountingIsDown = listing->accounting == JobListing::Accounting::Failed;
     QStringList lost;
-    for (const JobRecord& job : accountingIsDown ? JobRecords() : missingJobs(*active, listing->jobs))
+    for (const JobRecord& job : missingJobs(*active, listing->jobs))
         lost << job.status.parentId();
-    const auto recalled = recallEnded(session, query, lost, cancel);
+    lost.removeDuplicates();
+    // The rest wait for the next query.
+    const QStringList sought = lost.mid(0, mostJobsToRecall);
+    const Result<Recalled> recalled =
+        accountingIsDown ? Recalled{.failure = listing->accountingWords} : recallEnded(session, query, sought, cancel);
     if (!recalled)
         return fail(recalled.error());
-    listing->jobs = *recalled + listing->jobs;
+    listing->jobs = recalled->jobs + listing->jobs;
     prepareForMerge(session, listing->jobs, cancel);
 
     constexpr qint64 secondsToAppear = 60;
     const auto hasEnded = [&](const JobRecord& job) {
         const bool justSent =
             job.status.rawState.isEmpty() && job.status.submitted.secsTo(session.now()) < secondsToAppear;
-        return !accountingIsDown && !justSent;
+        return !recalled->failure && !justSent && sought.contains(job.status.parentId());
     };
     const auto store = [&] {
         return mergeJobs(history, owner, listing->jobs)
@@ -133,7 +150,10 @@ Result<Refresh> refreshJobs(Session& session, const CancelToken& cancel)
                                                                                : Result<>();
             });
     };
-    return history.transaction(store).map([&] { return Refresh{listing->accountingLags}; });
+    Refresh refresh{listing->accountingLags};
+    if (recalled->failure && !lost.isEmpty())
+        refresh.accountingFault = accountingFault(*recalled->failure);
+    return history.transaction(store).map([&] { return refresh; });
 }
 
 Result<JobRecords> findJob(Session& session, const QString& id, const CancelToken& cancel)
@@ -145,9 +165,11 @@ Result<JobRecords> findJob(Session& session, const QString& id, const CancelToke
     });
     if (found && found->isEmpty()) {
         found = recallEnded(session, {.user = owner.user}, {id}, cancel)
-                    .and_then([&](QList<ListedJob> jobs) {
-                        prepareForMerge(session, jobs, cancel);
-                        return history.transaction([&] { return mergeJobs(history, owner, jobs); });
+                    .and_then([&](Recalled recalled) -> Result<> {
+                        if (recalled.failure)
+                            return fail(accountingFault(*recalled.failure));
+                        prepareForMerge(session, recalled.jobs, cancel);
+                        return history.transaction([&] { return mergeJobs(history, owner, recalled.jobs); });
                     })
                     .and_then([&] { return history.family(owner, id); });
     }

@@ -7,6 +7,8 @@ namespace bw {
 struct Refresh {
     /// Accounting is behind the queue, so that one more query will tell more.
     bool incomplete = false;
+    /// Why jobs that have left the queue keep their last state.
+    std::optional<Error> accountingFault;
 };
 
 /// Asks the scheduler about all of the user's jobs at once, and brings the history up to date. After an error

@@ -56,7 +56,7 @@ QList<ManualCommand> manualCommands(const Script& script, const QString& scriptP
     QList<ManualCommand> commands{
         {Tr::tr("Make the job's folder on the cluster"), overSsh("mkdir -p " + folders.join(' '))}};
     if (!upload.isEmpty())
-        commands.append({Tr::tr("Copy your files into it"),
+        commands.append({Tr::tr("Copy your files into it (scp leaves none out)"),
                          shellJoin(scp + QStringList{"-r", localArgument(upload) + "/.", there})});
     commands.append({Tr::tr("Copy the script into it"),
                      shellJoin(scp + QStringList{scriptPath.isEmpty() ? folder.fileName : localArgument(scriptPath),

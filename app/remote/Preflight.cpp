@@ -3,6 +3,7 @@
 #include "Shell.h"
 #include "Words.h"
 #include "check/Checker.h"
+#include "job/Body.h"
 #include "job/Software.h"
 #include "remote/Explain.h"
 
@@ -57,9 +58,12 @@ void judgeModules(Preflight& result, const CommandOutput& output, const Script& 
     // Older module commands say so, and exit with 0.
     if (output.exitCode == 0 && !output.err.contains("ERROR:"))
         return;
-    static const QRegularExpression ownPath(R"(\bmodule (use|restore)\b|MODULEPATH|(?s)^ *(source|\.) .*^module )",
-                                            QRegularExpression::MultilineOption);
-    if (script.text().contains(ownPath)) {
+    // The probe replays only plain loads, so its failure proves nothing where the script does more.
+    static const QRegularExpression doesMore(
+        R"(\bmodule (use|restore|reset|swap|switch|unload|rm)\b|MODULEPATH|(^|[\s;&])ml |[\t ;&]module (load|add) |)"
+        R"(^module (load|add) [^#\n]*[$`;&|\\]|(?s)^ *(source|\.) .*^module |^module (load|add) .*^module (--force )?purge)",
+        QRegularExpression::MultilineOption);
+    if (bodyText(script).remove(QRegularExpression("(?m)^\\s*#.*")).contains(doesMore)) {
         addFinding(
             result, Severity::Warning, "module", Field::Script,
             Tr::tr("The script's modules do not load on the login host, unless its own set-up lines make them known."),

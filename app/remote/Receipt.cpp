@@ -64,9 +64,9 @@ QString sendingScript(const Submission& submission, const JobFolder& folder, con
     const Cluster& cluster = session.cluster();
     const bool runsFromFile = cluster.scheduler == SchedulerKind::Lsf && !cluster.lsf.scriptOnStandardInput;
     const QString settings =
-        fill("folder=%1 file=%2 copy=%3 size=%4 chosen=%5 stays=%6 blocks=%7 days=%8\nhand_over() { %9; }\n",
+        fill("folder=%1 file=%2 copy=%3 size=%4 keeps=%5 stays=%6 blocks=%7 days=%8\nhand_over() { %9; }\n",
              shellQuote(folder.path), shellQuote(handover.file), shellQuote("./" + folder.fileName),
-             submission.script.size(), int(folder.chosen), int(runsFromFile),
+             submission.script.size(), int(folder.keepsFiles), int(runsFromFile),
              int(session.commands().submitBlocks(handover.reading)), Receipt::daysKept,
              session.commands().submit(handover, cluster));
     // "set -m" gives the submit command a process group of its own, which the end of the connection spares.
@@ -78,7 +78,7 @@ if cat >"$file" && [ "$(wc -c <"$file")" -eq "$size" ] && trap '' HUP PIPE && pr
     (
         set -m
         (
-            if [ ! -e "$copy" ] || { [ "$chosen" = 0 ] && ! cmp -s "$file" "$copy"; }; then
+            if [ ! -e "$copy" ] || { [ "$keeps" = 0 ] && ! cmp -s "$file" "$copy"; }; then
                 ln -f "$file" "$copy" || cp "$file" "$copy"
             fi
             [ "$stays" = 0 ] || chmod u+x "$file"

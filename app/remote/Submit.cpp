@@ -136,6 +136,7 @@ private:
             return {};
         return scanFolder(m_order.upload, Annotations::read(m_order.script).ignore, m_cancel).map([&](FolderScan scan) {
             m_scan = std::move(scan);
+            m_folder.keepsFiles |= std::ranges::count(m_scan->files, m_folder.fileName, &FileEntry::path) > 0;
         });
     }
 
@@ -152,8 +153,8 @@ private:
         Result<> passed;
         for (const Finding& finding : checked->findings) {
             if (passed && finding.severity == Severity::Error && (!m_order.force || finding.rule == u"folder"))
-                passed =
-                    fail(Error::Kind::Refused, finding.message.section('\n', 0, 0), finding.message.section('\n', 1));
+                passed = fail({Error::Kind::Refused, finding.message.section('\n', 0, 0),
+                               finding.message.section('\n', 1), finding.rule});
             else if (finding.rule == u"folder-busy")
                 m_busyWarning = finding.message;
             else
@@ -233,7 +234,7 @@ private:
     Result<> conclude(const SubmitAnswer& answer) const
     {
         if (m_submission.outcome != Submission::Outcome::Submitted)
-            return fail(Error::Kind::Refused, Tr::tr("The cluster did not take the job."), answer.words);
+            return fail({Error::Kind::Refused, Tr::tr("The cluster did not take the job."), answer.words, "scheduler"});
         notify(answer.words);
         if (!answer.queue.isEmpty() && !m_request.partitions.isEmpty() && !m_request.partitions.contains(answer.queue))
             notify(Tr::tr("The job went to the queue %1, although the script asks for %2.", answer.queue,

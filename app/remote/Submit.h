@@ -32,4 +32,16 @@ struct Submitted {
 /// JobTracker::noteSubmitted: until then the same order gives the same job.
 Result<Submitted> submit(Session& session, const Order& order, const CancelToken& cancel);
 
+/// Whether the scheduler itself turned the request down, which it should not for a job that fits.
+inline bool suggestsStaleDefinition(const Error& error)
+{
+    return error.rule == u"dry-run" || error.rule == u"scheduler";
+}
+
+/// Whether Order::force would get past it.
+inline bool canBeForced(const Error& error)
+{
+    return error.rule == u"dry-run" || error.rule == u"module";
+}
+
 } // namespace bw

@@ -77,6 +77,8 @@ struct JobListing {
     enum class Accounting : quint8 { Answered, Absent, Failed };
     QList<ListedJob> jobs;
     Accounting accounting = Accounting::Absent;
+    /// What accounting said, if it failed.
+    QString accountingWords;
     /// A job has ended, and accounting does not have its figures yet.
     bool accountingLags = false;
 };
@@ -118,6 +120,8 @@ public:
     /// A search by id, however far back, for jobs that `list` has lost.
     virtual QString recall(const JobQuery& query, const QStringList& ids) const = 0;
     virtual QList<ListedJob> readRecall(const CommandOutput& output, const QDateTime& now) const = 0;
+    /// Whether asking again may bring an answer. A site that keeps no records has given its answer.
+    virtual bool recallFailed(const CommandOutput& output) const = 0;
 
     virtual QString act(JobAction action, const QString& id, const QString& peer) const = 0;
     virtual bool actionSucceeded(const CommandOutput& output) const = 0;

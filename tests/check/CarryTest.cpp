@@ -34,7 +34,8 @@ private slots:
                  "#!/bin/bash\n#BSUB -J \"sweep[1-10]%2\"\n#BSUB -q gpu-compute-long\n#BSUB -n 8\n"
                  "#BSUB -R \"span[hosts=1] rusage[mem=64GB]\"\n#BSUB -gpu num=2:gmodel=NVIDIAA100_SXM4_80GB\n"
                  "#BSUB -M 64GB\n#BSUB -W 240:00\n#BSUB -o sweep-%J_%I.out\n##SBATCH --requeue\n\n"
-                 "export TASK_INDEX=$((LSB_JOBINDEX - 1))\nsrun train --seed $TASK_INDEX --id ${LSB_JOBID}\n");
+                 "export TASK_INDEX=$((LSB_JOBINDEX - 1))\nexport TASK_JOB_ID=${LSB_JOBID}_$LSB_JOBINDEX\n"
+                 "srun train --seed $TASK_INDEX --id ${TASK_JOB_ID}\n");
         for (const char* lost : {"--requeue", "from 1", "srun"})
             VERIFY_CONTAINS(job.notes.join('\n'), lost);
     }
@@ -51,6 +52,24 @@ private slots:
             "#SBATCH --gres=gpu:volta:1\n#SBATCH --mem=32G\n#SBATCH --time=02:00:00\n#SBATCH --array=1-4\n"
             "#SBATCH --output=%A.%a.out\n##BSUB -G lab\n\nrun $SLURM_ARRAY_TASK_ID -j $SLURM_CPUS_ON_NODE\n");
         VERIFY_CONTAINS(job.notes.join('\n'), "V100 32 GB, in place of A40 48 GB");
+    }
+
+    void carriesAVariableOnlyToOneOfTheSameValue()
+    {
+        const QString ranks = "#!/bin/bash\n#BSUB -n 64 -R \"span[ptile=16]\"\n\nmpirun -np $LSB_DJOB_NUMPROC a\n";
+        VERIFY_CONTAINS(carry(ranks, "engr", "ibex").script.text(), "-np $SLURM_NTASKS a");
+        const CarriedJob hybrid =
+            carry("#!/bin/bash\n#SBATCH -n 4 -c 8\n\nrun $SLURM_NTASKS $SLURM_CPUS_PER_TASK\n", "ibex", "engr");
+        VERIFY_CONTAINS(hybrid.notes.join('\n'), "SLURM_NTASKS and SLURM_CPUS_PER_TASK");
+    }
+
+    void carriesAUsersTemplateFromItsOwnCluster()
+    {
+        const Script script =
+            Script::fromText("#!/bin/bash\n#SBATCH -t 5 -p gpu-xl -G 1\n#batchwright cluster=izar\n\nrun\n");
+        QVERIFY(carryFromItsHome(script, m_catalogue.clusters(), cluster("izar")).script == script);
+        const QString carried = carryFromItsHome(script, m_catalogue.clusters(), cluster("engr")).script.text();
+        QVERIFY2(carried.contains("#BSUB -W") && carried.contains("cluster=engr"), qPrintable(carried));
     }
 
     void keepsTheSizeOfAJobThatDoesNotFit()

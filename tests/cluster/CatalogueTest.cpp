@@ -127,6 +127,16 @@ private slots:
         VERIFY_OK(parseDefinition(definitionText(now), "f"));
     }
 
+    void anExportDoesNotHoldOthersToItsMakersAccounts()
+    {
+        Cluster own = shipped("izar");
+        own.accounts = {{.name = "my-lab"}};
+        own.defaultAccount = "my-lab";
+        own.gaps = {};
+        const Cluster exported = parseDefinition(definitionText(forOtherUsers(own)), "export").value();
+        QVERIFY(exported.gaps.accounts && exported.gaps.qos && exported.defaultAccount.isEmpty());
+    }
+
     void differencesMissNoChange()
     {
         const Cluster before = shipped("izar");

@@ -103,6 +103,21 @@ private slots:
         QCOMPARE(script.text(), "#!/bin/sh\n\nmodule purge\nmodule add $MINE\nrun\n");
     }
 
+    void keepsEachModuleOnItsLine()
+    {
+        const QString text = "#!/bin/sh\nmodule load gcc/9 # old\n./prep\nmodule purge\nmodule add python\nrun\n";
+        const auto with = [&](const QStringList& modules) {
+            Script script = Script::fromText(text);
+            Software{modules}.writeTo(script);
+            return Software::read(script).modules == modules ? script.text() : "reads back differently";
+        };
+        QCOMPARE(with({"gcc/9", "python", "cuda"}), QString(text).replace("python", "python cuda"));
+        QCOMPARE(with({"gcc/9", "python/3"}), QString(text).replace("python", "python/3"));
+        QCOMPARE(with({"make", "gcc/9", "python"}), QString(text).replace("gcc", "make gcc"));
+        QCOMPARE(with({"python"}), QString(text).remove("module load gcc/9 "));
+        VERIFY_CONTAINS(with({"python", "gcc/9"}), "module add python gcc/9\n");
+    }
+
     void keepsSoftwareNamesAsText()
     {
         using enum Software::Environment;

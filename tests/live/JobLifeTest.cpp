@@ -122,6 +122,7 @@ private slots:
         const CliResult module = m_site.run({"submit", slurmScript("stopped", {"module load pyhton", "true"})});
         VERIFY_EXIT(module, 1);
         VERIFY_CONTAINS(module.err, "unknown: \"pyhton\"");
+        VERIFY_EXIT(m_site.run({"submit", slurmScript("layered", {"module load gcc/$V", "module load its-mpi"})}), 0);
         const CliResult folder =
             m_site.run({"submit", "--force", slurmScript("stopped", {"--chdir=/dev/null/x", "true"})});
         VERIFY_EXIT(folder, 1);

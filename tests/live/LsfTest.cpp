@@ -165,6 +165,9 @@ private slots:
         site.answer("bjobs", {255, "", "LSF is down. Please wait ..."});
         QCOMPARE(states(), "6[1] completed, 6[2] running stale, 6[3] pending stale");
         site.answer("bjobs", recordedLsf("bjobs-json-no-jobs"));
+        site.answer("bhist", {255, "", "LSF is down. Please wait ..."});
+        QCOMPARE(states(), "6[1] completed, 6[2] running stale, 6[3] pending stale");
+        VERIFY_CONTAINS(site.run({"jobs"}).err, "accounting does not answer");
         site.answer("bhist", {.out = recordedLsf("bhist-l-array").out.section("Job <6[3]>", 0, 0)});
         QCOMPARE(states(), "6[1] completed, 6[2] cancelled, 6[3] unknown");
     }

@@ -153,6 +153,41 @@ private slots:
         QCOMPARE(usageBars(job)[2].text, "not measured");
     }
 
+    void sizesAnArrayByItsMostDemandingTasks()
+    {
+        const auto task = [](int minutes, int cpuMinutes, int gigabytes) {
+            return JobStatus{.state = JobState::Completed,
+                             .elapsed = Duration::fromMinutes(minutes),
+                             .usage = {Duration::fromMinutes(cpuMinutes), Memory::fromGigabytes(gigabytes)}};
+        };
+        QVERIFY(envelopeOf({task(2, 8, 1), task(300, 300, 2), task(5, 5, 9)}) == task(300, 1200, 9));
+        QVERIFY(!envelopeOf({task(2, 8, 1), JobStatus{.state = JobState::Running}}));
+    }
+
+    void aCopyRunsWhereTheJobDidAndWaitsForNothingSpent()
+    {
+        const auto copyOf = [](const JobStatus& job, const QString& folder) {
+            const Script script = scriptToRunAgain(scriptWith("--dependency=afterok:7"), job, folder, smallCluster());
+            return readScript(script, smallCluster()).request;
+        };
+        const JobStatus ran{.name = "train", .state = JobState::Timeout, .started = QDateTime::currentDateTime()};
+        QCOMPARE(copyOf(ran, "/home/me/project").workDir, "/home/me/project");
+        QCOMPARE(copyOf(ran, {}).name, "train");
+        QVERIFY(!copyOf(ran, {}).dependency);
+        QVERIFY(copyOf({.state = JobState::Pending}, {}).dependency);
+    }
+
+    void correctsAWaitingJobOnlyForALimit()
+    {
+        const Script tooLong = scriptWith("--partition=short --time=120");
+        QVERIFY(!correctWaitingJob({.reason = "Priority"}, tooLong, smallCluster()));
+        QVERIFY(correctWaitingJob({.reason = "QOSMaxGRESPerUser"}, tooLong, smallCluster()));
+        const JobStatus overridden{
+            .reason = "PartitionTimeLimit", .partition = "short", .timeLimit = Duration::fromHours(2)};
+        QCOMPARE(requestOf(correctWaitingJob(overridden, scriptWith("--time=5"), smallCluster())).time,
+                 Duration::fromHours(2));
+    }
+
     void tellsAWaitFromADeadEnd()
     {
         const auto wait = [](const char* reason) {

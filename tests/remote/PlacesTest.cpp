@@ -84,11 +84,13 @@ private slots:
         const auto endpoint = endpointFor(
             pinnedCluster(), {.user = "me",
                               .jump = "other@gate:2200",
+                              .jumpIdentityFile = "gate-key",
                               .fingerprints = {fingerprint('b'), "gate=" + fingerprint('c'), fingerprint('d')}});
         VERIFY_OK(endpoint);
         QVERIFY(endpoint->target.published == QList<PublishedKey>({{"", fingerprint('b')}, {"", fingerprint('d')}}));
         QCOMPARE(endpoint->target.voucher, Voucher::User);
         QCOMPARE(endpoint->jump->published.value(0).sha256, fingerprint('c'));
+        QCOMPARE(endpoint->jump->identityFile, "gate-key");
         QCOMPARE(fill("%1 %2 %3", endpoint->jump->user, endpoint->jump->host, endpoint->jump->port), "other gate 2200");
     }
 

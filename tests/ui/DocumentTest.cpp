@@ -1,5 +1,6 @@
 #include "support/WindowDriver.h"
 
+#include "FileActions.h"
 #include "cluster/Definition.h"
 #include "widgets/ScriptEditor.h"
 
@@ -107,6 +108,63 @@ private slots:
         QCOMPARE(app.script(), afterForm);
     }
 
+    void undoDoesNotGoBackToTheFileThatWasSavedFrom()
+    {
+        const QString original = fileWith(colleague.toUtf8());
+        WindowDriver app(original);
+        app.find("verdict");
+        app.click("step:resources");
+        app.type("cpus_per_task", "4");
+        app.type("time", "1h");
+        VERIFY_OK(app.document().saveAs(m_folder.filePath("mine.sh")));
+        app.press(QKeySequence::Undo);
+        app.press(QKeySequence::Save);
+        QCOMPARE(resourceText(original), colleague);
+        QCOMPARE(resourceText(m_folder.filePath("mine.sh")), colleague.toString().replace("-c8", "-c4"));
+    }
+
+    void anotherProgramsEditsAreTakenOverOrAskedAbout()
+    {
+        const QString path = fileWith(colleague.toUtf8());
+        WindowDriver app(path);
+        app.find("verdict");
+        fileWith(colleague.toUtf8() + "date\n");
+        QEvent activation(QEvent::ActivationChange);
+        QCoreApplication::sendEvent(&app.window(), &activation);
+        QCOMPARE(app.script(), colleague.toString() + "date\n");
+
+        app.click("step:resources");
+        app.type("cpus_per_task", "4");
+        fileWith(colleague.toUtf8() + "uptime\n");
+        QCoreApplication::sendEvent(&app.window(), &activation);
+        app.press(QKeySequence::Save);
+        QCOMPARE(app.top()->windowTitle(), "Replace the Changed File?");
+        VERIFY_CONTAINS(resourceText(path), "uptime");
+        app.click("accept");
+        VERIFY_CONTAINS(resourceText(path), "-c4");
+    }
+
+    void retypingAModuleKeepsItsLine()
+    {
+        const QByteArray text = "#!/bin/bash\nmodule load a\nmodule purge\nmodule load b\ndate\n";
+        WindowDriver app(fileWith(text));
+        app.find("verdict");
+        app.click("step:program");
+        app.type("modules", "a c");
+        QCOMPARE(app.script(), QString(text).replace("load b", "load c"));
+    }
+
+    void closingAsksWhenNoDraftCanBeKept()
+    {
+        WindowDriver app;
+        QVERIFY(QDir(dataPath("drafts")).removeRecursively());
+        VERIFY_OK(saveFile(dataPath("drafts"), "in the way"));
+        app.click("step:program");
+        app.type("name", "thesis");
+        QVERIFY(!app.window().close());
+        QCOMPARE(app.top()->windowTitle(), "Quit Now?");
+    }
+
     void aSlipIsRepairedInOneClick()
     {
         WindowDriver app(fileWith("#!/bin/bash\n#SBATCH -G 1\n#SBATCH --time=24:00 # a day\ndate\n"));
@@ -187,7 +245,7 @@ private slots:
         app.click("accept");
         app.click("step:program");
         app.click("choice:first-job");
-        app.click("choice:My lab");
+        app.click("choice:own/My lab");
         QCOMPARE(app.script(), colleague);
     }
 
@@ -202,6 +260,15 @@ private slots:
         app.click("accept");
         QCOMPARE(app.document().cluster().id, "izar-2");
         QCOMPARE(app.workspace().catalogue().find("izar")->logins.first().keys.size(), 3);
+    }
+
+    void anImportSaysWhatTheJobLost()
+    {
+        WindowDriver app;
+        app.document().editRequest([](JobRequest& job) { job.qos = "long"; });
+        app.window().findChild<FileActions*>()->openFile(TEST_DATA "/small.toml");
+        app.click("accept");
+        QTRY_COMPARE(app.top()->windowTitle(), "Your Job Has Moved");
     }
 
     void sizeClusterAndUserAreRemembered()

@@ -174,10 +174,9 @@ void AssignmentPage::chooseFolder()
 void AssignmentPage::start(bool practises)
 {
     JobDocument& document = m_workspace.document();
-    const bool isKeptAsJob = document.state().path.isEmpty() && m_workspace.wasSubmitted(document.script());
-    if (!document.isModified() || isKeptAsJob || m_desk.isInWizard(m_assignment) || m_desk.isTrial())
+    if (!m_workspace.hasUnsavedWork() || m_desk.isInWizard(m_assignment))
         return openInWizard(practises);
-    if (!document.state().course || document.state().path.isEmpty()) {
+    if (!document.state().course || document.state().path.isEmpty() || document.fileHasChanged()) {
         emit m_workspace.replacementWanted([=, this] { openInWizard(practises); });
     } else if (const auto saved = document.saveAs(document.state().path)) {
         // The page of that other assignment said that its work is kept.

@@ -214,13 +214,13 @@ void CourseEditor::takeWizardJob(bool replaces)
         [job = document.state(), name = document.fileName(), folder = document.uploadFolder(), target = *cluster] {
             return assignmentFromJob(job, name, folder, target);
         },
-        [this, replaced](const Result<Assignment>& assignment) {
+        [this, replaced, script = document.script()](const Result<Assignment>& assignment) {
             setEnabled(true);
             m_rows->setFocus();
-            if (assignment)
-                place(*assignment, replaced);
-            else
-                m_status->say(assignment.error());
+            if (!assignment)
+                return m_status->say(assignment.error());
+            m_workspace.noteKeptElsewhere(script);
+            place(*assignment, replaced);
         });
 }
 

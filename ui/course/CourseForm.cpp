@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "cluster/Definition.h"
+#include "cluster/Summary.h"
 #include "course/Forms.h"
 #include "job/HostList.h"
 #include "widgets/Notice.h"
@@ -17,7 +18,7 @@ namespace bw {
 void setCourseCluster(Course& course, const Cluster& cluster, const Catalogue& catalogue)
 {
     course.clusterId = cluster.id;
-    course.definition = catalogue.findBuiltIn(cluster.id) ? std::nullopt : std::optional(cluster);
+    course.definition = catalogue.findBuiltIn(cluster.id) ? std::nullopt : std::optional(forOtherUsers(cluster));
 }
 
 CourseForm::CourseForm(Course& course, const Catalogue& catalogue) : m_course(course), m_catalogue(catalogue)

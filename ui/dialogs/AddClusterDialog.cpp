@@ -42,6 +42,7 @@ AddClusterDialog::AddClusterDialog(QWidget* parent, Workspace& workspace)
       m_user(named(new QLineEdit, Tr::tr("User name"), "user")), m_port(named(new QSpinBox, Tr::tr("Port"), "port")),
       m_identity(named(new QLineEdit, Tr::tr("Key file"), "identity")),
       m_jump(named(new QLineEdit, Tr::tr("Jump host"), "jump")),
+      m_jumpIdentity(named(new QLineEdit, Tr::tr("Jump host's key"), "jumpIdentity")),
       m_name(named(new QLineEdit, Tr::tr("Call it"), "name")), m_notice(new Notice),
       m_discover(addButton(Tr::tr("Sign In and Look"), "discover", [this] { signIn(); })),
       m_keep(addButton(Tr::tr("Add This Cluster"), "keep", [this] { keep(); }))
@@ -49,12 +50,14 @@ AddClusterDialog::AddClusterDialog(QWidget* parent, Workspace& workspace)
     m_host->setPlaceholderText(Tr::tr("The name that you would give to ssh"));
     m_identity->setPlaceholderText(Tr::tr("Optional"));
     m_jump->setPlaceholderText(Tr::tr("Optional: user@gateway"));
+    m_jumpIdentity->setPlaceholderText(Tr::tr("Optional: else the key file above"));
     m_port->setRange(1, 65535);
     m_port->setValue(22);
     body()->addWidget(textLabel(Tr::tr("Batchwright signs in, and reads the nodes and limits of any Slurm or LSF "
                                        "cluster. It changes nothing there.")));
     body()->addWidget(labelledForm({m_host, m_user}));
-    auto* more = new Disclosure(Tr::tr("Port, key file and jump host"), labelledForm({m_port, m_identity, m_jump}));
+    auto* more = new Disclosure(Tr::tr("Port, key file and jump host"),
+                                labelledForm({m_port, m_identity, m_jump, m_jumpIdentity}));
     body()->addWidget(more);
     body()->addLayout(new FlowLayout({actionButton(Tr::tr("Import from SSH Config…"), "importSsh", this, [=, this] {
         askForSshConfigEntry(this, m_host->text(), [=, this](const Address& entry) {
@@ -63,6 +66,7 @@ AddClusterDialog::AddClusterDialog(QWidget* parent, Workspace& workspace)
             m_port->setValue(entry.port.value_or(22));
             m_identity->setText(entry.identityFile);
             m_jump->setText(entry.jump);
+            m_jumpIdentity->setText(entry.jumpIdentityFile);
             more->setOpen(true);
         });
     })}));
@@ -84,7 +88,8 @@ Address AddClusterDialog::address() const
                   .identityFile = m_identity->text().trimmed(),
                   .host = m_host->text().trimmed(),
                   .port = m_port->value(),
-                  .jump = m_jump->text().trimmed()};
+                  .jump = m_jump->text().trimmed(),
+                  .jumpIdentityFile = m_jumpIdentity->text().trimmed()};
     if (typed.host.contains('@')) {
         typed.user = typed.host.section('@', 0, -2).section(' ', -1);
         typed.host = typed.host.section('@', -1);
@@ -145,13 +150,14 @@ void AddClusterDialog::keep()
     cluster.id = freeClusterId(m_workspace.catalogue(), identifierFrom(cluster.name));
     if (const auto saved = m_workspace.catalogue().saveUserCopy(cluster); !saved)
         return m_notice->say(saved.error());
-    const Address typed = address();
-    m_workspace.settings().setAddress(cluster.id,
-                                      {.user = typed.user, .identityFile = typed.identityFile, .jump = typed.jump});
-    m_workspace.reloadClusters();
-    m_workspace.chooseCluster(cluster.id);
+    // The definition holds the host and the port.
+    Address typed = address();
+    typed.host.clear();
+    typed.port.reset();
+    m_workspace.settings().setAddress(cluster.id, typed);
     m_workspace.setPractises(false);
     accept();
+    moveJobToNewCluster(parentWidget(), m_workspace, cluster.id);
 }
 
 } // namespace bw

@@ -32,6 +32,7 @@ private:
     QSpinBox* m_port;
     QLineEdit* m_identity;
     QLineEdit* m_jump;
+    QLineEdit* m_jumpIdentity;
     QLineEdit* m_name;
     Notice* m_notice;
     QPushButton* m_discover;

@@ -68,10 +68,14 @@ void openCommandsDialog(QWidget* parent, Workspace& workspace)
         if (path.isEmpty() || document.isModified())
             column->addWidget(new Notice(
                 Tone::Note, Tr::tr("Save the script first, as %1.", path.isEmpty() ? document.fileName() : path)));
+        if (const Script& script = document.script(); script.bytes().trimmed() != script.bytesToSend().trimmed())
+            column->addWidget(
+                new Notice(Tone::Warning, Tr::tr("The cluster cannot read this file as it is saved. Submit Job "
+                                                 "converts it. By hand, first run dos2unix on it.")));
         const Cluster& cluster = workspace.practises() ? workspace.practice().cluster() : document.cluster();
-        for (const ManualCommand& command :
-             manualCommands(document.script(), path.isEmpty() ? document.fileName() : path, document.uploadFolder(),
-                            cluster, *endpoint))
+        for (const ManualCommand& command : manualCommands(
+                 document.script(), path.isEmpty() ? document.fileName() : path, document.uploadFolder(), cluster,
+                 *endpoint, workspace.practises() ? workspace.practice().knownHostsPath() : QString()))
             addCommand(column, command);
     } else {
         auto* notice = new Notice(Tone::Note, endpoint.error().message);

@@ -30,11 +30,17 @@ void keepDefinition(QWidget* parent, Workspace& workspace, const Cluster& cluste
 {
     if (const auto saved = workspace.catalogue().saveUserCopy(cluster); !saved)
         return showMessage(parent, Tr::tr("The Definition Was Not Saved"), saved.error().fullText());
-    workspace.reloadClusters();
-    workspace.chooseCluster(cluster.id);
+    moveJobToNewCluster(parent, workspace, cluster.id);
 }
 
 } // namespace
+
+void moveJobToNewCluster(QWidget* parent, Workspace& workspace, const QString& id)
+{
+    workspace.reloadClusters();
+    if (const QString report = workspace.chooseCluster(id); !report.isEmpty())
+        showMessage(parent, Tr::tr("Your Job Has Moved"), Tr::tr("%1\n\nUndo takes it back.", report));
+}
 
 QString freeClusterId(const Catalogue& catalogue, const QString& id)
 {
@@ -47,7 +53,8 @@ QString freeClusterId(const Catalogue& catalogue, const QString& id)
 void refreshDefinition(QWidget* parent, Workspace& workspace)
 {
     const Cluster* listed = workspace.catalogue().find(workspace.document().cluster().id);
-    const Cluster known = listed ? *listed : workspace.document().cluster();
+    Cluster known = listed ? *listed : workspace.document().cluster();
+    known.course.reset();
     auto* sheet = new Sheet(parent, Tr::tr("Refresh %1", known.name), "refreshDialog");
     auto* notice = new Notice;
     sheet->body()->addWidget(notice);
@@ -129,7 +136,7 @@ void importDefinitionFromAddress(QWidget* parent, Workspace& workspace)
 void exportDefinition(QWidget* parent, const Cluster& cluster)
 {
     askForFileToSave(parent, Tr::tr("Export the Definition"), cluster.id + ".toml", [=](const QString& path) {
-        if (const auto saved = saveFile(path, definitionText(cluster).toUtf8()); !saved)
+        if (const auto saved = saveFile(path, definitionText(forOtherUsers(cluster)).toUtf8()); !saved)
             showMessage(parent, Tr::tr("The Definition Was Not Saved"), saved.error().fullText());
     });
 }

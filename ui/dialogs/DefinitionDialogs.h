@@ -13,6 +13,9 @@ void importDefinitionFromFile(QWidget* parent, Workspace& workspace);
 void importDefinitionFromAddress(QWidget* parent, Workspace& workspace);
 void exportDefinition(QWidget* parent, const Cluster& cluster);
 
+/// For a cluster that has just joined the catalogue. It tells the user what did not carry over.
+void moveJobToNewCluster(QWidget* parent, Workspace& workspace, const QString& id);
+
 /// `id`, or else `id-2`, `id-3`... whichever no known cluster has.
 QString freeClusterId(const Catalogue& catalogue, const QString& id);
 

@@ -79,9 +79,16 @@ void askTrust(Link& link, QWidget* window, const ssh::HostKeyReport& report)
     sheet->open();
 }
 
-void askChallenge(Link& link, QWidget* window, const ssh::Challenge& challenge)
+void askChallenge(Link& link, QWidget* window, const ssh::Challenge& challenge, const QString& banner)
 {
     Sheet* sheet = signInSheet(link, window, Tr::tr("Sign In to %1", challenge.host), "signInDialog");
+    if (!banner.isEmpty()) {
+        constexpr int mostLines = 12;
+        auto* notice = new Notice;
+        notice->setObjectName("banner");
+        sheet->body()->addWidget(notice);
+        notice->say(Tone::Note, Tr::tr("The server says:"), banner.trimmed().section('\n', -mostLines));
+    }
     for (const QString& text : {challenge.title, challenge.instruction}) {
         if (!text.trimmed().isEmpty())
             sheet->body()->addWidget(textLabel(printable(text).trimmed()));
@@ -115,8 +122,12 @@ void answerWithDialogs(Link& link, QWidget* window)
 {
     QObject::connect(&link, &Link::trustAsked, window,
                      [&link, window](const ssh::HostKeyReport& report) { askTrust(link, window, report); });
-    QObject::connect(&link, &Link::challengeAsked, window,
-                     [&link, window](const ssh::Challenge& challenge) { askChallenge(link, window, challenge); });
+    const auto unread = std::make_shared<QString>();
+    QObject::connect(&link, &Link::stateChanged, window, [unread] { unread->clear(); });
+    QObject::connect(&link, &Link::bannerSeen, window, [unread](const QString& text) { *unread += text + '\n'; });
+    QObject::connect(&link, &Link::challengeAsked, window, [&link, window, unread](const ssh::Challenge& challenge) {
+        askChallenge(link, window, challenge, std::exchange(*unread, {}));
+    });
 }
 
 void askForSshConfigEntry(QWidget* parent, const QString& host, const std::function<void(const Address&)>& chosen)
@@ -151,7 +162,8 @@ void askForSshConfigEntry(QWidget* parent, const QString& host, const std::funct
                                       .identityFile = entry.identityFile,
                                       .host = entry.host,
                                       .port = entry.port,
-                                      .jump = entry.jump});
+                                      .jump = entry.jump,
+                                      .jumpIdentityFile = entry.jumpIdentityFile});
                           })
         ->setDefault(true);
     sheet->open();

@@ -1,5 +1,6 @@
 #include "jobs/DownloadDialog.h"
 
+#include "TextFile.h"
 #include "Tr.h"
 #include "Words.h"
 #include "widgets/Notice.h"
@@ -28,25 +29,40 @@ DownloadDialog::DownloadDialog(QWidget* parent, Link& link, const QString& remot
         [=](Session& session, const CancelToken& cancel) {
             return planDownload(session.connection(), remoteFolder, localFolder, patterns, cancel);
         },
-        [this](const Result<DownloadPlan>& plan) { review(plan); });
+        [this](const Result<DownloadPlan>& plan) { reviewSize(plan); });
     connect(this, &QDialog::finished, this, [this] { m_cancel.cancel(); });
 }
 
-void DownloadDialog::review(const Result<DownloadPlan>& plan)
+void DownloadDialog::reviewSize(const Result<DownloadPlan>& plan)
 {
+    constexpr int manyFiles = 500;
+    constexpr qint64 manyBytes = 500 * mebibyte;
     if (!plan)
         return m_notice->say(plan.error());
-    if (plan->replaced.isEmpty())
-        return fetchFiles(*plan);
-    m_notice->say(Tone::Warning, Tr::tr("These are on this computer too, and differ: %1.", allOf(plan->replaced)));
+    const bool isHome = plan->remoteFolder == m_link.info().home;
+    if (plan->files.isEmpty() || (!isHome && plan->files.size() < manyFiles && plan->bytes() < manyBytes))
+        return reviewReplaced(*plan);
+    m_notice->say(Tone::Warning, Tr::tr("This fetches %1, %2 in all, from %3. That may be more than the job's results. "
+                                        "Next time, name them under “Results to fetch” on the Files step.",
+                                        filesText(plan->files.size()), bytesText(plan->bytes()),
+                                        isHome ? Tr::tr("your whole home folder") : plan->remoteFolder));
+    m_notice->addButton(Tr::tr("Fetch Them All"), [this, all = *plan] { reviewReplaced(all); })
+        ->setObjectName("fetchAll");
+}
+
+void DownloadDialog::reviewReplaced(const DownloadPlan& plan)
+{
+    if (plan.replaced.isEmpty())
+        return fetchFiles(plan);
+    m_notice->say(Tone::Warning, Tr::tr("These are on this computer too, and differ: %1.", allOf(plan.replaced)));
     m_notice
         ->addButton(Tr::tr("Keep Mine, and Fetch the Rest"),
-                    [this, rest = *plan]() mutable {
+                    [this, rest = plan]() mutable {
                         rest.keepLocalFiles();
                         fetchFiles(rest);
                     })
         ->setObjectName("keepMine");
-    m_notice->addButton(Tr::tr("Replace Mine"), [this, all = *plan] { fetchFiles(all); })->setObjectName("replaceMine");
+    m_notice->addButton(Tr::tr("Replace Mine"), [this, plan] { fetchFiles(plan); })->setObjectName("replaceMine");
 }
 
 void DownloadDialog::fetchFiles(const DownloadPlan& plan)

@@ -20,7 +20,8 @@ public:
                    const QStringList& patterns);
 
 private:
-    void review(const Result<DownloadPlan>& plan);
+    void reviewSize(const Result<DownloadPlan>& plan);
+    void reviewReplaced(const DownloadPlan& plan);
     void fetchFiles(const DownloadPlan& plan);
 
     Link& m_link;

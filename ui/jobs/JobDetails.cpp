@@ -3,6 +3,7 @@
 #include "Tr.h"
 #include "Words.h"
 #include "course/ReportDialog.h"
+#include "dialogs/DefinitionDialogs.h"
 #include "jobs/DownloadDialog.h"
 #include "jobs/LogView.h"
 #include "jobs/NotebookNotice.h"
@@ -38,6 +39,17 @@ JobDetails::JobDetails(Workspace& workspace)
     layout->setSpacing(14);
     layout->addWidget(makeSummary(), 9);
     layout->addWidget(makeLogs(), 11);
+    for (const LogView* log : {m_output, m_errors}) {
+        connect(log, &LogView::faultChanged, this, [this](const std::optional<Error>& fault) {
+            m_failure->say(Tone::Warning,
+                           fault ? Tr::tr("The log cannot be read just now, so it may be behind.") : QString(),
+                           fault.value_or(Error()).fullText());
+        });
+    }
+    connect(&workspace, &Workspace::clustersChanged, this, [this] {
+        if (m_site)
+            inspect();
+    });
     connect(m_notebook, &NotebookNotice::stopWanted, this, [this] { confirmCancel(); });
     connect(&workspace, &Workspace::submitted, this,
             [this](const Submission& job) { m_notebook->openWhenReady(job.jobId); });
@@ -48,6 +60,7 @@ QWidget* JobDetails::makeSummary()
 {
     m_state->setObjectName("jobState");
     m_announcement->setObjectName("announcement");
+    m_failure->setObjectName("jobFailure");
     const auto add = [this](const QString& name, const QString& text, const std::function<void()>& action) {
         m_buttons[name] = actionButton(text, name, this, action);
         m_actions->addWidget(m_buttons[name]);
@@ -210,11 +223,18 @@ void JobDetails::presentState()
 
     const Diagnosis diagnosis = m_inspection ? m_inspection->diagnosis : Diagnosis();
     const bool isDiagnosed = diagnosis.cause != Diagnosis::Cause::None;
-    const bool isStuck = job.state == JobState::Pending && explainWait(job).outlook == Wait::Outlook::Never;
     const auto offer = diagnosis.correction ? diagnosis.correction
                        : m_inspection       ? m_inspection->suggestion
                                             : std::nullopt;
+    const Wait wait = job.state == JobState::Pending ? explainWait(job) : Wait();
+    const bool isStuck = wait.outlook == Wait::Outlook::Never || (job.state == JobState::Pending && offer);
     QString text = isDiagnosed ? diagnosis.summary + ' ' + diagnosis.advice : explainState(job);
+    if (isStuck && wait.outlook != Wait::Outlook::Never)
+        text = Tr::tr(
+            "It will probably never start: even with no other job running, it asks for more than you may use at once.");
+    const bool passesChecks = isStuck && m_inspection && sent && !offer && wait.remedy == Wait::Remedy::Resubmit;
+    if (passesChecks)
+        text += '\n' + Tr::tr("Batchwright finds no fault in it, so what it knows of this cluster may be out of date.");
     if (offer)
         text += '\n' + offer->description;
     if (const QStringList said{m_id, text, diagnosis.quote}; std::exchange(m_said, said) == said)
@@ -223,6 +243,8 @@ void JobDetails::presentState()
                  : isDiagnosed ? Tone::Error
                                : toneOf(job.state),
                  text.trimmed(), diagnosis.quote);
+    if (passesChecks && m_site->id == m_workspace.siteId() && !m_workspace.practises())
+        m_state->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, m_workspace); });
     if (!offer)
         return;
     const QString label = isStuck       ? Tr::tr("Cancel It and Open a Corrected Copy…")
@@ -242,7 +264,16 @@ void JobDetails::presentState()
 void JobDetails::presentActions()
 {
     const JobStatus& job = m_job.status;
-    const bool isHeld = job.state == JobState::Pending && explainWait(job).outlook == Wait::Outlook::Held;
+    // A running task stands for its array, whose others may still wait.
+    const JobStatus* waiting = job.state == JobState::Pending ? &job : nullptr;
+    if (!waiting && m_id != job.id) {
+        const JobRecords& all = m_site->tracker.jobs();
+        const auto task = std::ranges::find_if(all, [this](const JobRecord& each) {
+            return each.status.state == JobState::Pending && each.status.parentId() == m_id;
+        });
+        waiting = task == all.end() ? nullptr : &task->status;
+    }
+    const bool isHeld = waiting && explainWait(*waiting).outlook == Wait::Outlook::Held;
     const bool connected = m_site->link.isConnected();
     const bool hasScript = script().has_value();
     const auto set = [this](const QString& name, bool visible, bool enabled) {
@@ -250,7 +281,7 @@ void JobDetails::presentActions()
         m_buttons[name]->setEnabled(enabled);
     };
     set("cancelJob", isActive(job.state), connected);
-    set("hold", job.state == JobState::Pending && !isHeld, connected);
+    set("hold", waiting && !isHeld, connected);
     set("release", isHeld, connected);
     set("download", job.state != JobState::Pending, connected && m_inspection);
     set("runAgain", !isActive(job.state), hasScript);
@@ -307,20 +338,21 @@ void JobDetails::confirmCancel(const std::function<void()>& then)
     sheet->findChild<QPushButton*>("dismiss")->setText(Tr::tr("Keep the Job"));
 }
 
-void JobDetails::openCopy(const Script& script, bool review)
+void JobDetails::openCopy(const Script& script, bool review, const std::optional<Dependency>& after)
 {
     const Cluster* cluster = m_site ? m_workspace.clusterOf(m_site->id) : nullptr;
     if (!cluster)
         return m_failure->say(Tone::Error, Tr::tr("There is no definition of this job's cluster any more."));
-    JobDocument::State state{
-        .script = script, .cluster = *cluster, .approvedUpload = m_submission ? m_submission->upload : QString()};
+    const QString folder = m_job.token.isEmpty() && this->script() ? m_inspection->files.folder : QString();
+    JobDocument::State state{.script = scriptToRunAgain(script, m_job.status, folder, *cluster),
+                             .cluster = *cluster,
+                             .approvedUpload = m_submission ? m_submission->upload : QString()};
     Annotations annotations = Annotations::read(script);
     annotations.upload = state.approvedUpload;
     annotations.writeTo(state.script);
-    // An unnamed job was named after its file, and so was its folder.
-    JobRequest request = readScript(state.script, *cluster).request;
-    if (request.name.isEmpty() && m_submission) {
-        request.name = m_submission->name;
+    if (after) {
+        JobRequest request = readScript(state.script, *cluster).request;
+        request.dependency = after;
         writeRequest(state.script, request, *cluster);
     }
     emit m_workspace.copyWanted(state, cluster->id != m_site->id, review);
@@ -328,14 +360,8 @@ void JobDetails::openCopy(const Script& script, bool review)
 
 void JobDetails::runAfter()
 {
-    const Cluster* cluster = m_workspace.clusterOf(m_site->id);
-    Script next = script().value_or(m_workspace.document().script());
-    if (cluster) {
-        JobRequest request = readScript(next, *cluster).request;
-        request.dependency = Dependency{Dependency::Kind::Succeeded, {m_job.status.parentId()}};
-        writeRequest(next, request, *cluster);
-    }
-    openCopy(next, false);
+    openCopy(script().value_or(m_workspace.document().script()), false,
+             Dependency{Dependency::Kind::Succeeded, {m_job.status.parentId()}});
 }
 
 void JobDetails::downloadResults()

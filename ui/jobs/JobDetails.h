@@ -44,7 +44,7 @@ private:
     void presentLogs();
     void act(JobAction action);
     void confirmCancel(const std::function<void()>& then = {});
-    void openCopy(const Script& script, bool review);
+    void openCopy(const Script& script, bool review, const std::optional<Dependency>& after = {});
     void runAfter();
     void downloadResults();
     void find(bool backwards);

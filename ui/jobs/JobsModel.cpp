@@ -97,8 +97,7 @@ void JobsModel::take(JobRows table, int trackedRow)
         m_rowCount = count;
         endInsertRows();
     }
-    // Freeing a long history takes time too.
-    QThreadPool::globalInstance()->start([old = std::move(table)] {});
+    m_disposal.start([old = std::move(table)] {});
     emit arranged(trackedRow);
 }
 

@@ -3,6 +3,7 @@
 #include "jobs/JobRows.h"
 
 #include <QAbstractTableModel>
+#include <QThreadPool>
 
 namespace bw {
 
@@ -16,7 +17,7 @@ public:
     /// For an array's State cell: the share of its tasks that have ended.
     static constexpr int progressRole = Qt::UserRole;
 
-    using QAbstractTableModel::QAbstractTableModel;
+    JobsModel() { m_disposal.setThreadPriority(QThread::IdlePriority); }
 
     void setJobs(const JobRecords& records, bool stale);
     void setSearch(const QString& search);
@@ -58,6 +59,8 @@ private:
     bool m_stale = false;
     bool m_arranging = false;
     bool m_arrangeAgain = false;
+    /// Freeing a long history takes time too, and must not take the processor from painting.
+    QThreadPool m_disposal;
 };
 
 } // namespace bw

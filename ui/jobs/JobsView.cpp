@@ -22,12 +22,9 @@ namespace bw {
 
 JobsView::JobsView(Workspace& workspace)
     : m_workspace(workspace), m_sites(named(new QComboBox, Tr::tr("Cluster"), "sites")),
-      m_refresh(actionButton(
-          {}, "refresh", this,
-          [this] { m_site->link.isConnected() ? m_site->tracker.refresh() : m_workspace.connectTo(m_site->id); })),
-      m_updated(mutedLabel()), m_status(new Notice), m_unsettled(new Notice), m_settled(new Notice),
-      m_empty(new Notice), m_table(named(new JobsTable(m_model), Tr::tr("Jobs"), "jobs")),
-      m_details(new JobDetails(workspace))
+      m_refresh(actionButton({}, "refresh", this, [this] { refreshOrConnect(); })), m_updated(mutedLabel()),
+      m_status(new Notice), m_unsettled(new Notice), m_settled(new Notice), m_empty(new Notice),
+      m_table(named(new JobsTable(m_model), Tr::tr("Jobs"), "jobs")), m_details(new JobDetails(workspace))
 {
     m_status->setObjectName("jobsStatus");
     m_unsettled->setObjectName("unsettled");
@@ -146,6 +143,14 @@ void JobsView::chooseSite(const QString& siteId)
     presentStatus();
 }
 
+void JobsView::refreshOrConnect()
+{
+    if (m_site->link.isConnected())
+        m_site->tracker.refresh();
+    else
+        m_workspace.connectTo(m_site->id);
+}
+
 void JobsView::presentStatus()
 {
     const JobTracker& tracker = m_site->tracker;
@@ -163,10 +168,14 @@ void JobsView::presentStatus()
                           ? error->message
                           : Tr::tr("%1\nThe states below are the last ones known.", error->message),
                       error->details);
-    else if (!connected && !connecting)
+    else if (connecting)
+        m_status->say(Tone::Waiting, Tr::tr("Connecting to %1…", m_workspace.siteName(m_site->id)), m_site->banner);
+    else if (!connected)
         m_status->say(Tone::Stopped, Tr::tr("Not connected, so this is your history as it was last seen."));
     else
         m_status->clear();
+    if (connecting)
+        m_status->addButton(Tr::tr("Cancel"), [this] { m_workspace.disconnectFrom(m_site->id); });
     presentUnsettled();
 }
 

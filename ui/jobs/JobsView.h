@@ -33,6 +33,7 @@ private:
     QLayout* makeToolbar();
     void listSites();
     void chooseSite(const QString& siteId);
+    void refreshOrConnect();
     void presentStatus();
     void presentUnsettled();
     void presentRow(int row);

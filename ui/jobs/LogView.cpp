@@ -80,8 +80,13 @@ void LogView::take(const Result<LogChunk>& chunk)
     m_reading = false;
     // Qt does not repaint for a change of the placeholder alone.
     viewport()->update();
-    if (!chunk)
-        return setPlaceholderText(chunk.error().fullText());
+    if (!chunk) {
+        m_hasFault = true;
+        emit faultChanged(chunk.error());
+        return m_timer.start(std::chrono::seconds(10));
+    }
+    if (std::exchange(m_hasFault, false))
+        emit faultChanged({});
     if (chunk->restarted || chunk->skipped > 0)
         restart();
     const QString path = m_stream == LogStream::Output ? m_files.output : m_files.errors;

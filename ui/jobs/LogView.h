@@ -22,6 +22,10 @@ public:
     /// Shows `reason` in place of a log.
     void stop(const QString& reason);
 
+signals:
+    /// A read has failed and will be tried again or, with nothing, has worked again.
+    void faultChanged(const std::optional<bw::Error>& fault);
+
 protected:
     void showEvent(QShowEvent* event) override;
 
@@ -43,6 +47,7 @@ private:
     int m_generation = 0;
     bool m_reading = false;
     bool m_readAgain = false;
+    bool m_hasFault = false;
 };
 
 } // namespace bw

@@ -14,7 +14,27 @@ namespace bw {
 namespace {
 
 /// Follows the palette when the desktop switches between light and dark.
-class MutedLabel : public QLabel
+/// Layouts ask for the same few heights again whenever anything on the page changes, and shaping text is slow.
+class WrappingLabel : public QLabel
+{
+public:
+    int heightForWidth(int width) const override
+    {
+        constexpr int mostWidths = 16;
+        if (m_measured != std::pair(text(), font()) || m_heights.size() > mostWidths) {
+            m_measured = {text(), font()};
+            m_heights.clear();
+        }
+        const auto known = m_heights.constFind(width);
+        return known != m_heights.constEnd() ? *known : *m_heights.insert(width, QLabel::heightForWidth(width));
+    }
+
+private:
+    mutable std::pair<QString, QFont> m_measured;
+    mutable QHash<int, int> m_heights;
+};
+
+class MutedLabel : public WrappingLabel
 {
 public:
     MutedLabel() { setForegroundRole(QPalette::WindowText); }
@@ -149,7 +169,7 @@ QFont fixedFont()
 
 QLabel* textLabel(const QString& text)
 {
-    return asPlainText(new QLabel, text);
+    return asPlainText(new WrappingLabel, text);
 }
 
 QLabel* mutedLabel(const QString& text)

@@ -73,17 +73,11 @@ void ClusterPage::choose(const QString& id)
 {
     if (id == cluster().id)
         return;
-    const bool practised = workspace().practises();
-    const bool wasInCourse = document().state().course != nullptr;
-    QStringList notes = workspace().chooseCluster(id);
-    if (wasInCourse && !document().state().course)
-        notes.prepend(Tr::tr("It no longer belongs to the course."));
-    if (practised && !workspace().practises())
-        notes.prepend(Tr::tr("It now goes to the real cluster, not to a practice copy."));
+    const QString report = workspace().chooseCluster(id);
     m_carriedTo = id;
-    if (notes.isEmpty())
+    if (report.isEmpty())
         return m_carried->clear();
-    m_carried->say(Tone::Note, Tr::tr("The job was carried over to %1.\n• %2", cluster().name, notes.join("\n• ")));
+    m_carried->say(Tone::Note, report);
     m_carried->addButton(Tr::tr("Undo"), [this] { document().undo(); });
     reveal(m_carried);
 }

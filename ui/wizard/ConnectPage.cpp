@@ -31,6 +31,7 @@ ConnectPage::ConnectPage(Workspace& workspace)
 {
     column()->addWidget(m_practiceNote);
     addAccountCard();
+    addRouteRows();
     column()->addLayout(new FlowLayout({m_connect, m_test, m_hostKeys}));
     column()->addWidget(m_progress);
     column()->addWidget(m_offers);
@@ -41,10 +42,10 @@ ConnectPage::ConnectPage(Workspace& workspace)
     });
 }
 
-QLineEdit* ConnectPage::addAddressRow(QVBoxLayout* parent, const QString& label, QString Address::* member,
+QLineEdit* ConnectPage::addAddressRow(QVBoxLayout* parent, const RowTitle& title, QString Address::* member,
                                       const QString& objectName, QWidget* button)
 {
-    auto* edit = named(new QLineEdit, label, objectName);
+    auto* edit = named(new QLineEdit, title.label, objectName);
     connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
         actFrom(edit, [&] { editAddress([&](Address& address) { address.*member = text.trimmed(); }); });
     });
@@ -52,7 +53,7 @@ QLineEdit* ConnectPage::addAddressRow(QVBoxLayout* parent, const QString& label,
         if (!workspace().isConnected())
             workspace().connectTo(workspace().siteId());
     });
-    addRow(parent, label, button ? QList<QWidget*>{edit, button} : QList<QWidget*>{edit}, [=, this] {
+    addRow(parent, title, button ? QList<QWidget*>{edit, button} : QList<QWidget*>{edit}, [=, this] {
         if (const QString text = workspace().settings().address(cluster().id).*member; text != edit->text().trimmed())
             edit->setText(text);
     });
@@ -63,8 +64,26 @@ void ConnectPage::addAccountCard()
 {
     QVBoxLayout* account = addCard();
     m_account = account->parentWidget();
-    addAddressRow(account, Tr::tr("User name"), &Address::user, "user")
-        ->setPlaceholderText(Tr::tr("Your name on the cluster"));
+    const RowTitle user{
+        Tr::tr("User name"),
+        Tr::tr("The name that you sign in to the cluster with. It is often that of your university account.")};
+    addAddressRow(account, user, &Address::user, "user")->setPlaceholderText(Tr::tr("Your name on the cluster"));
+}
+
+void ConnectPage::addRouteRows()
+{
+    const RowTitle key{
+        Tr::tr("Key file"),
+        Tr::tr("A private SSH key, which signs you in without a password. It never leaves this computer.")};
+    const RowTitle host{
+        Tr::tr("Host"),
+        Tr::tr("The cluster's computer that you sign in to. Change it only if the cluster's staff say so.")};
+    const RowTitle portTitle{Tr::tr("Port"),
+                             Tr::tr("The number at which the host answers SSH. It is nearly always 22.")};
+    const RowTitle jump{Tr::tr("Jump host"),
+                        Tr::tr("A gateway that you must pass through to reach the cluster, often from off campus.")};
+    const RowTitle jumpKey{Tr::tr("Jump host's key"),
+                           Tr::tr("A private SSH key for the jump host, if it takes another one than the cluster.")};
 
     QVBoxLayout* more = addMore(Tr::tr("Key file, host and jump host"));
     m_moreAddress = more->parentWidget()->parentWidget();
@@ -73,9 +92,9 @@ void ConnectPage::addAccountCard()
             editAddress([&](Address& address) { address.identityFile = path; });
         });
     });
-    addAddressRow(more, Tr::tr("Key file"), &Address::identityFile, "identity", browse)
+    addAddressRow(more, key, &Address::identityFile, "identity", browse)
         ->setPlaceholderText(Tr::tr("Optional: your agent and usual keys are tried"));
-    m_host = addAddressRow(more, Tr::tr("Host"), &Address::host, "host");
+    m_host = addAddressRow(more, host, &Address::host, "host");
     QSpinBox* port = named(countBox(Tr::tr("Default")), Tr::tr("Port"), "port");
     port->setMaximum(65535);
     connect(port, &QSpinBox::valueChanged, this, [=, this](int value) {
@@ -83,10 +102,11 @@ void ConnectPage::addAccountCard()
             editAddress([&](Address& address) { address.port = value > 0 ? std::optional(value) : std::nullopt; });
         });
     });
-    addRow(more, Tr::tr("Port"), {port},
+    addRow(more, portTitle, {port},
            [=, this] { port->setValue(workspace().settings().address(cluster().id).port.value_or(0)); });
-    addAddressRow(more, Tr::tr("Jump host"), &Address::jump, "jump")
-        ->setPlaceholderText(Tr::tr("Optional: user@gateway"));
+    addAddressRow(more, jump, &Address::jump, "jump")->setPlaceholderText(Tr::tr("Optional: user@gateway"));
+    addAddressRow(more, jumpKey, &Address::jumpIdentityFile, "jumpIdentity")
+        ->setPlaceholderText(Tr::tr("Optional: else the key file above"));
     more->addLayout(new FlowLayout(
         {actionButton(Tr::tr("Import from SSH Config…"), "importSsh", this, [this] { importSshConfig(); })}));
 }
@@ -97,6 +117,16 @@ void ConnectPage::editAddress(const std::function<void(Address&)>& change)
     change(address);
     workspace().settings().setAddress(cluster().id, address);
     refreshAll();
+}
+
+void ConnectPage::useNewKey(const QString& path)
+{
+    editAddress([&](Address& address) {
+        // Only the login host has been given the new key.
+        if ((cluster().jump || !address.jump.isEmpty()) && address.jumpIdentityFile.isEmpty())
+            address.jumpIdentityFile = address.identityFile;
+        address.identityFile = path;
+    });
 }
 
 void ConnectPage::importSshConfig()
@@ -166,12 +196,9 @@ void ConnectPage::refresh()
     m_offers->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, workspace()); })
         ->setObjectName("refreshDefinition");
     m_offers
-        ->addButton(Tr::tr("Set Up Key Login…"),
-                    [this] {
-                        offerKeyLogin(this, workspace().site().link, [this](const QString& path) {
-                            editAddress([&](Address& address) { address.identityFile = path; });
-                        });
-                    })
+        ->addButton(
+            Tr::tr("Set Up Key Login…"),
+            [this] { offerKeyLogin(this, workspace().site().link, [this](const QString& path) { useNewKey(path); }); })
         ->setObjectName("keyLogin");
 }
 

@@ -21,9 +21,11 @@ protected:
     void refresh() override;
 
 private:
-    QLineEdit* addAddressRow(QVBoxLayout* parent, const QString& label, QString Address::* member,
+    QLineEdit* addAddressRow(QVBoxLayout* parent, const RowTitle& title, QString Address::* member,
                              const QString& objectName, QWidget* button = nullptr);
     void addAccountCard();
+    void addRouteRows();
+    void useNewKey(const QString& path);
     void editAddress(const std::function<void(Address&)>& change);
     void toggleConnection();
     void importSshConfig();

@@ -28,7 +28,10 @@ FilesPage::FilesPage(Workspace& workspace) : Page(workspace), m_size(new Notice)
     there->addWidget(m_destination);
     addTextField(there, Field::Output, &JobRequest::output);
     addTextField(there, Field::ErrorLog, &JobRequest::errorLog, Tr::tr("Optional: else with the output"));
-    addPatternsRow(there, Tr::tr("Results to fetch"), &Annotations::results, "results",
+    const RowTitle results{
+        Tr::tr("Results to fetch"),
+        Tr::tr("The files that Download Results brings back from the job's folder. * stands for any part of a name.")};
+    addPatternsRow(there, results, &Annotations::results, "results",
                    Tr::tr("Optional: such as *.csv plots/; else everything"));
 
     addMailRows(addMore(Tr::tr("Mail")));
@@ -49,9 +52,15 @@ void FilesPage::addUploadRows(QVBoxLayout* parent)
         askForFolder(this, Tr::tr("Choose a Folder to Send"), document().uploadFolder(),
                      [this](const QString& path) { setUpload(path); });
     });
-    addRow(parent, Tr::tr("Folder"), {folder, browse}, [=, this] { folder->setText(document().annotations().upload); });
-    m_ignoreRow = addPatternsRow(parent, Tr::tr("Leave out"), &Annotations::ignore, "ignore",
-                                 Tr::tr("Optional: such as data/ *.ckpt"));
+    const RowTitle title{Tr::tr("Folder"),
+                         Tr::tr("The cluster cannot see your computer's files. What is in this folder is copied into "
+                                "the job's folder before the job is submitted.")};
+    addRow(parent, title, {folder, browse}, [=, this] { folder->setText(document().annotations().upload); });
+    const RowTitle ignored{
+        Tr::tr("Leave out"),
+        Tr::tr("Files and folders that are not sent. * stands for any part of a name, and a folder's name ends in /.")};
+    m_ignoreRow =
+        addPatternsRow(parent, ignored, &Annotations::ignore, "ignore", Tr::tr("Optional: such as data/ *.ckpt"));
     m_size->setObjectName("uploadSize");
     parent->addWidget(m_size);
 }
@@ -62,10 +71,10 @@ void FilesPage::setUpload(const QString& folder)
     document().edit([&](JobDocument::State& state) { state.approvedUpload = document().uploadFolder(); }, "upload");
 }
 
-QWidget* FilesPage::addPatternsRow(QVBoxLayout* parent, const QString& label, QStringList Annotations::* member,
+QWidget* FilesPage::addPatternsRow(QVBoxLayout* parent, const RowTitle& title, QStringList Annotations::* member,
                                    const QString& objectName, const QString& hint)
 {
-    auto* edit = named(new QLineEdit, label, objectName);
+    auto* edit = named(new QLineEdit, title.label, objectName);
     edit->setPlaceholderText(hint);
     connect(edit, &QLineEdit::textEdited, this, [=, this](const QString& text) {
         actFrom(edit, [&] {
@@ -74,7 +83,7 @@ QWidget* FilesPage::addPatternsRow(QVBoxLayout* parent, const QString& label, QS
                 objectName);
         });
     });
-    return addRow(parent, label, {edit}, [=, this] {
+    return addRow(parent, title, {edit}, [=, this] {
         QStringList shown;
         const Annotations annotations = document().annotations();
         for (const QString& pattern : annotations.*member)

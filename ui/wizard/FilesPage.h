@@ -21,7 +21,7 @@ protected:
 
 private:
     void addUploadRows(QVBoxLayout* parent);
-    QWidget* addPatternsRow(QVBoxLayout* parent, const QString& label, QStringList Annotations::* member,
+    QWidget* addPatternsRow(QVBoxLayout* parent, const RowTitle& title, QStringList Annotations::* member,
                             const QString& objectName, const QString& hint);
     void addFolderRow(QVBoxLayout* parent);
     void addMailRows(QVBoxLayout* parent);

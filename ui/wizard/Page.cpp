@@ -62,16 +62,18 @@ QVBoxLayout* Page::addMore(const QString& title)
     return card->body();
 }
 
-QWidget* Page::addRow(QVBoxLayout* parent, const QString& label, const QList<QWidget*>& controls,
+QWidget* Page::addRow(QVBoxLayout* parent, const RowTitle& title, const QList<QWidget*>& controls,
                       const std::function<void()>& follow)
 {
     Row row{.widget = new QWidget,
-            .label = textLabel(label),
+            .label = textLabel(title.label),
             .controls = controls,
             .disclosure = m_disclosures.value(parent),
             .follow = follow};
     row.label->setFixedWidth(fontMetrics().averageCharWidth() * 15);
     row.label->setBuddy(controls.first());
+    if (!title.help.isEmpty())
+        row.label->setToolTip(plainToolTip(title.help));
     auto* line = new QHBoxLayout;
     line->setSpacing(8);
     line->addWidget(row.label);
@@ -83,7 +85,8 @@ QWidget* Page::addRow(QVBoxLayout* parent, const QString& label, const QList<QWi
         line->addWidget(control, grows ? 1 : 0);
         stretches = stretches || grows;
         if (control->accessibleName().isEmpty() && !text && !qobject_cast<QAbstractButton*>(control))
-            control->setAccessibleName(label);
+            control->setAccessibleName(title.label);
+        control->setAccessibleDescription(title.help);
         if (control->focusPolicy() == Qt::WheelFocus)
             control->setFocusPolicy(Qt::StrongFocus);
         control->installEventFilter(this);
@@ -102,7 +105,7 @@ QWidget* Page::addRow(QVBoxLayout* parent, const QString& label, const QList<QWi
 QWidget* Page::addField(QVBoxLayout* parent, Field field, const QList<QWidget*>& controls,
                         const std::function<void()>& follow)
 {
-    QWidget* widget = addRow(parent, fieldTitle(field, cluster()), controls, follow);
+    QWidget* widget = addRow(parent, {fieldTitle(field, cluster()), fieldHelp(field, cluster())}, controls, follow);
     bindField(m_rows.last(), field);
     return widget;
 }

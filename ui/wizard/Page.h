@@ -29,6 +29,12 @@ public:
     void focusFirst();
 
 protected:
+    struct RowTitle {
+        QString label;
+        /// Shown on Shift+F1, and read out by screen readers.
+        QString help;
+    };
+
     /// Shows the document as it now is. Rows have been refreshed by then.
     virtual void refresh() {}
     void refreshAll();
@@ -49,7 +55,7 @@ protected:
     QVBoxLayout* addMore(const QString& title);
 
     /// A labelled row of controls. `follow` fills them from the document, except while they are making the edit.
-    QWidget* addRow(QVBoxLayout* parent, const QString& label, const QList<QWidget*>& controls,
+    QWidget* addRow(QVBoxLayout* parent, const RowTitle& title, const QList<QWidget*>& controls,
                     const std::function<void()>& follow = {});
     /// The same for a field of the request, which brings its title, its explanation, its findings and its lock.
     QWidget* addField(QVBoxLayout* parent, Field field, const QList<QWidget*>& controls,

@@ -75,7 +75,9 @@ PartitionPage::PartitionPage(Workspace& workspace)
     m_otherQos->setPlaceholderText(Tr::tr("Optional: one that is not listed, such as your course's"));
     connect(m_otherQos, &QLineEdit::textEdited, this,
             [this](const QString& text) { editFrom(m_otherQos, [&](JobRequest& job) { job.qos = text.trimmed(); }); });
-    m_otherQosRow = addRow(more, Tr::tr("Another QOS"), {m_otherQos}, [this] {
+    const RowTitle title{Tr::tr("Another QOS"), Tr::tr("A set of limits that is not listed above, such as one that the "
+                                                       "cluster's staff made for your course or lab.")};
+    m_otherQosRow = addRow(more, title, {m_otherQos}, [this] {
         m_otherQos->setText(findNamed(cluster().qos, request().qos) ? QString() : request().qos);
     });
     addTextField(more, Field::Reservation, &JobRequest::reservation, Tr::tr("Optional"));

@@ -82,12 +82,10 @@ void ProgramPage::startFrom(const QString& templateId)
     if (chosen == m_templates.end() || templateId == document().state().templateId)
         return;
     const auto start = [this, jobTemplate = *chosen] {
-        const bool started = workspace().startJob(jobTemplate);
-        m_notice->say(Tone::Warning,
-                      started ? QString()
-                              : Tr::tr("%1 has no place for the template “%2”.", cluster().name, jobTemplate.title));
+        const Result<QString> report = workspace().startJob(jobTemplate);
+        m_notice->say(report ? Tone::Note : Tone::Warning, report ? *report : report.error().message);
     };
-    if (document().isModified() && !workspace().wasSubmitted(document().script()))
+    if (workspace().hasUnsavedWork())
         askToConfirm(this, Tr::tr("Start Again from a Template?"),
                      Tr::tr("The template replaces your script, which has unsaved changes. Undo brings it back."),
                      Tr::tr("Replace"), start);
@@ -98,11 +96,13 @@ void ProgramPage::startFrom(const QString& templateId)
 
 void ProgramPage::editSoftware(QWidget* control, const std::function<void(Software&)>& change)
 {
-    Script script = document().script();
-    Software software = Software::read(script);
+    Software software = Software::read(document().script());
     change(software);
+    // From where the typing began, so that a line is not lost while its module is being retyped.
+    const QString run = control ? control->accessibleName() : QString();
+    Script script = document().stateBefore(run).script;
     software.writeTo(script);
-    actFrom(control, [&] { document().setScript(script, control ? control->accessibleName() : QString()); });
+    actFrom(control, [&] { document().setScript(script, run); });
 }
 
 void ProgramPage::addModulesRow(QVBoxLayout* parent)
@@ -125,7 +125,11 @@ void ProgramPage::addModulesRow(QVBoxLayout* parent)
                 editSoftware(nullptr, [&](Software& software) { software.modules << module; });
             });
     });
-    addRow(parent, Tr::tr("Modules"), {modules, add}, [=, this] {
+    const RowTitle title{Tr::tr("Modules"), Tr::tr("A cluster has many programs, in many versions, and a module "
+                                                   "switches one on for your job. Separate several with spaces.")};
+    addRow(parent, title, {modules, add}, [=, this] {
+        setLocked(modules, document().isLocked(Field::Script));
+        setLocked(add, document().isLocked(Field::Script));
         modules->setText(Software::read(document().script()).modules.join(' '));
         add->setVisible(!cluster().modules.isEmpty());
     });
@@ -147,11 +151,15 @@ void ProgramPage::addEnvironmentRow(QVBoxLayout* parent)
     connect(location, &QLineEdit::textEdited, this, [=, this](const QString& text) {
         editSoftware(location, [&](Software& software) { software.location = text.trimmed(); });
     });
-    QWidget* row = addRow(parent, Tr::tr("Environment"), {kind, location}, [=, this] {
+    const RowTitle title{Tr::tr("Environment"),
+                         Tr::tr("Software that you have installed on the cluster yourself: a conda environment, a "
+                                "Python venv, or a container image. The job switches to it before your commands.")};
+    QWidget* row = addRow(parent, title, {kind, location}, [=, this] {
         const Software software = Software::read(document().script());
         kind->setCurrentIndex(int(software.environment));
         location->setText(software.location);
-        location->setEnabled(software.environment != Environment::None);
+        setLocked(kind, document().isLocked(Field::Script));
+        setLocked(location, document().isLocked(Field::Script) || software.environment == Environment::None);
         hint->setVisible(software.environment == Environment::Apptainer);
     });
     row->layout()->addWidget(hint);
@@ -185,7 +193,10 @@ void ProgramPage::addArrayRows(QVBoxLayout* parent)
                  indexes->setText(request().array ? request().array->indexesText() : QString());
                  echo->setText(request().array ? tasksText(request().array->count()) : QString());
              });
-    addRow(parent, Tr::tr("At most at once"), {cap}, [=, this] {
+    const RowTitle title{
+        Tr::tr("At most at once"),
+        Tr::tr("How many tasks of the array may run at the same time. A limit leaves room for other people's jobs.")};
+    addRow(parent, title, {cap}, [=, this] {
         cap->setValue(request().array ? request().array->cap : 0);
         cap->setEnabled(request().array && !document().isLocked(Field::Array));
     });

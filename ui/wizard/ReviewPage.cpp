@@ -59,14 +59,15 @@ QString startText(const QDateTime& start)
 
 ReviewPage::ReviewPage(Workspace& workspace, Submitter& submitter)
     : Page(workspace), m_submitter(submitter), m_outcome(new Notice),
-      m_progress(named(new QProgressBar, Tr::tr("Progress of the submission"))), m_verdict(new Notice),
-      m_findings(new FindingList(document(), FindingList::Extras::Links)), m_answers(new QVBoxLayout)
+      m_progress(named(new QProgressBar, Tr::tr("Progress of the submission"))), m_banner(new Notice),
+      m_verdict(new Notice), m_findings(new FindingList(document(), FindingList::Extras::Links)),
+      m_answers(new QVBoxLayout)
 {
     setHeading(Tr::tr("Review and submit"), Tr::tr("Nothing is sent until you press Submit Job."));
     m_outcome->setObjectName("outcome");
     m_verdict->setObjectName("verdict");
     m_answers->setSpacing(4);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_outcome, m_progress, m_verdict, m_findings})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_outcome, m_progress, m_banner, m_verdict, m_findings})
         column()->addWidget(part);
     m_progress->hide();
     column()->addLayout(m_answers);
@@ -106,7 +107,7 @@ void ReviewPage::addSummaryRow(QVBoxLayout* parent, const QString& title, const 
     QLabel* value = textLabel();
     QPushButton* button = actionButton(Tr::tr("Change"), {}, this, change);
     button->setAccessibleName(Tr::tr("Change: %1", title));
-    addRow(parent, title, {value, button}, [=] {
+    addRow(parent, {title}, {value, button}, [=] {
         const QString said = text();
         value->setText(said);
         value->parentWidget()->setVisible(!said.isEmpty());
@@ -211,6 +212,9 @@ void ReviewPage::refresh()
     else
         m_verdict->say(Tone::Error, Tr::tr("This job cannot run on %1 as it stands.", cluster().name));
     m_findings->showFindings([](const Finding&) { return true; });
+    const Site* site = workspace().findSite(workspace().siteId());
+    const QString banner = site && workspace().isConnecting(site->id) ? site->banner : QString();
+    m_banner->say(Tone::Note, banner.isEmpty() ? QString() : Tr::tr("The server says:"), banner);
 
     if (m_asked == document().script())
         return;
@@ -277,25 +281,29 @@ void ReviewPage::showAnswer(const Preflight& answer)
     }
 }
 
-void ReviewPage::showFailure(const Error& error, bool mayForce)
+void ReviewPage::showFailure(const Error& error, bool wasBlocked)
 {
+    if (!isVisible() && error.kind != Error::Kind::Cancelled)
+        emit workspace().reviewWanted();
     m_outcome->say(error);
     reveal(m_outcome);
     if (error.kind == Error::Kind::Unverified || error.kind == Error::Kind::Connection)
         m_outcome->addButton(Tr::tr("Go to Connect"), [this] { emit connectStepWanted(); });
     if (error.kind == Error::Kind::OutcomeUnknown)
         m_outcome->addButton(Tr::tr("Go to Jobs"), [this] { emit workspace().jobWanted(workspace().siteId(), {}); });
-    if (!mayForce)
-        return;
-    m_outcome->say(Tone::Error,
-                   Tr::tr("%1\nYour script is unchanged. The checks here had found nothing, so what Batchwright knows "
-                          "of this cluster may be out of date.",
-                          error.message),
-                   error.details);
-    if (!workspace().practises())
-        m_outcome->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, workspace()); });
-    m_outcome->addButton(Tr::tr("Submit without the Cluster's Checks"), [this] { m_submitter.start(true); })
-        ->setObjectName("force");
+    if (!wasBlocked && suggestsStaleDefinition(error)) {
+        m_outcome->say(
+            Tone::Error,
+            Tr::tr("%1\nYour script is unchanged. The checks here had found nothing, so what Batchwright knows "
+                   "of this cluster may be out of date.",
+                   error.message),
+            error.details);
+        if (!workspace().practises())
+            m_outcome->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, workspace()); });
+    }
+    if (canBeForced(error))
+        m_outcome->addButton(Tr::tr("Submit without the Cluster's Checks"), [this] { m_submitter.start(true); })
+            ->setObjectName("force");
 }
 
 } // namespace bw

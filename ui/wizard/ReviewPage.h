@@ -32,13 +32,14 @@ private:
                        const std::function<void()>& change);
     void addSummary();
     QString describeFields(const QList<Field>& fields) const;
-    void showFailure(const Error& error, bool mayForce);
+    void showFailure(const Error& error, bool wasBlocked);
     void askCluster();
     void showAnswer(const Preflight& answer);
 
     Submitter& m_submitter;
     Notice* m_outcome;
     QProgressBar* m_progress;
+    Notice* m_banner;
     Notice* m_verdict;
     FindingList* m_findings;
     QVBoxLayout* m_answers;

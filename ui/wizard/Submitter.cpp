@@ -109,7 +109,7 @@ void Submitter::ask(QList<Question> remaining)
         state.clusterIsGuess = false;
         state.approvedUpload = m_order.upload;
     });
-    if (m_workspace.isConnected())
+    if (!m_workspace.needsSignIn())
         return checkFolder();
     emit progressed(Tr::tr("Connecting to %1…", m_workspace.siteName(m_siteId)), {});
     m_workspace.connectTo(m_siteId);
@@ -126,7 +126,7 @@ void Submitter::followConnection()
     if (site.link.isConnected())
         return checkFolder();
     setBusy(false);
-    emit failed(site.error().value_or(cancelled().value()), false);
+    emit failed(site.error().value_or(cancelled().value()), m_wasBlocked);
 }
 
 // Asked apart from the submission, so that the connection's thread never waits for the user.
@@ -178,7 +178,7 @@ void Submitter::finish(const Result<Submitted>& result, const QStringList& notic
 {
     setBusy(false);
     if (!result) {
-        emit failed(result.error(), result.error().kind == Error::Kind::Refused && !m_wasBlocked);
+        emit failed(result.error(), m_wasBlocked);
         return;
     }
     const Submission& job = result->submission;

@@ -23,8 +23,7 @@ signals:
     void busyChanged();
     /// `fraction` is set during an upload.
     void progressed(const QString& text, std::optional<double> fraction);
-    /// `mayForce` when the cluster refused a job that the checker had let through.
-    void failed(const bw::Error& error, bool mayForce);
+    void failed(const bw::Error& error, bool wasBlocked);
     void succeeded(const bw::Submission& submission, const QString& message);
 
 private:

@@ -85,6 +85,13 @@ QList<ListedJob> LsfCommands::readRecall(const CommandOutput& output, const QDat
     return lsf::readLongForm(output.out, now);
 }
 
+bool LsfCommands::recallFailed(const CommandOutput& output) const
+{
+    static const QRegularExpression lastWord("No (matching )?job|not found|No such file|denied|Job <",
+                                             QRegularExpression::CaseInsensitiveOption);
+    return output.exitCode != 0 && !(output.out + output.err).contains(lastWord);
+}
+
 QString LsfCommands::act(JobAction action, const QString& id, const QString& /*peer*/) const
 {
     if (action == JobAction::Cancel)

@@ -24,6 +24,7 @@ public:
                                 const QDateTime& now) const override;
     QString recall(const JobQuery& query, const QStringList& ids) const override;
     QList<ListedJob> readRecall(const CommandOutput& output, const QDateTime& now) const override;
+    bool recallFailed(const CommandOutput& output) const override;
 
     QString act(JobAction action, const QString& id, const QString& peer) const override;
     bool actionSucceeded(const CommandOutput& output) const override;

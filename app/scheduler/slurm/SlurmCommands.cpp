@@ -209,6 +209,8 @@ Result<JobListing> SlurmCommands::readList(const JobQuery& query, const CommandO
     const bool answered = accounting == JobListing::Accounting::Answered;
     JobListing listing = slurm::combine(queue, answered ? readRecall(outputs.last(), now) : QList<ListedJob>());
     listing.accounting = accounting;
+    if (accounting == JobListing::Accounting::Failed)
+        listing.accountingWords = outputs.last().words();
     listing.accountingLags = listing.accountingLags && accounting != JobListing::Accounting::Absent;
     return listing;
 }
@@ -223,6 +225,11 @@ QList<ListedJob> SlurmCommands::readRecall(const CommandOutput& output, const QD
     return slurm::readAccounting(output.out, unitSeparator, now);
 }
 
+bool SlurmCommands::recallFailed(const CommandOutput& output) const
+{
+    return accountingOf(output) == JobListing::Accounting::Failed;
+}
+
 QString SlurmCommands::act(JobAction action, const QString& id, const QString& peer) const
 {
     if (action == JobAction::Cancel)
@@ -232,6 +239,11 @@ QString SlurmCommands::act(JobAction action, const QString& id, const QString& p
 
 bool SlurmCommands::actionSucceeded(const CommandOutput& output) const
 {
+    // For an array, scontrol also fails over the tasks that have ended, and says "No error" of the rest.
+    static const QRegularExpression harmless(R"(^\S+: (No error|Job has already finished)\n?)",
+                                             QRegularExpression::MultilineOption);
+    if (output.err.contains(": No error") && QString(output.err).remove(harmless).trimmed().isEmpty())
+        return true;
     return output.exitCode == 0 && !output.err.contains("error:");
 }
 

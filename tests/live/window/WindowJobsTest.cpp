@@ -104,7 +104,9 @@ private slots:
         compose("--qos=cs-999", "date");
         const QString script = m_app->script();
         m_app->click("step:review");
-        m_app->click("finish");
+        // The user has looked away by the time that the answer comes.
+        QTest::mouseClick(m_app->find("finish"), Qt::LeftButton);
+        emit m_app->workspace().wizardWanted(Field::Time);
         AWAIT_CONTAINS(m_app->said("outcome"), "Invalid qos specification");
         QCOMPARE(m_app->script(), script);
     }
@@ -148,6 +150,32 @@ private slots:
         m_app->click("release");
         const QAbstractItemModel* rows = m_app->find<QTableView>("jobs")->model();
         AWAIT_CONTAINS(rows->index(0, 2).data().toString(), "Completed, 3 of 3 ended");
+    }
+
+    void theRestOfARunningArrayIsHeldAndReleased()
+    {
+        compose("-J rest --array=1-3%1", "[ $SLURM_ARRAY_TASK_ID = 1 ] || until [ -e go ]; do sleep 0.1; done");
+        submit();
+        const QAbstractItemModel* rows = m_app->find<QTableView>("jobs")->model();
+        AWAIT_CONTAINS(rows->index(0, 2).data().toString(), "Running, 1 of 3 ended");
+        m_app->click("hold");
+        m_app->find("release");
+        QCOMPARE(m_app->said("jobFailure"), "");
+        m_app->click("release");
+        VERIFY_OK(saveFile(m_app->workspace().practice().home() + "/batchwright/rest/go", {}));
+        AWAIT_CONTAINS(rows->index(0, 2).data().toString(), "Completed, 3 of 3 ended");
+        QCOMPARE(m_app->said("jobFailure"), "");
+    }
+
+    void anUploadedFileWithTheScriptsNameIsTheUsersOwn()
+    {
+        const QTemporaryDir folder;
+        VERIFY_OK(saveFile(folder.filePath("train.sh"), "echo my own\n"));
+        compose("-J train", "head -1 train.sh");
+        m_app->click("step:files");
+        m_app->type("upload", folder.path());
+        submit();
+        AWAIT_CONTAINS(m_app->textIn("output"), "echo my own");
     }
 
     void aFolderGoesUpAndResultsComeBack()

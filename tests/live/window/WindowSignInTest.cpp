@@ -80,6 +80,23 @@ private slots:
         QVERIFY(!resourceText(configPath("settings.ini")).contains("sesame"));
     }
 
+    void theServersBannerIsShownWithItsQuestion()
+    {
+        const QTemporaryDir folder;
+        VERIFY_OK(saveFile(folder.filePath("banner"), "Approve the <b>push</b>\n"));
+        const Sshd server({.config = {"Banner " + folder.filePath("banner")}});
+        ssh::Hop hop = server.hop();
+        hop.identityFile = test::makeKey(server.path("locked"), "ed25519", "open sesame");
+        server.authorize(hop.identityFile);
+        WindowDriver app;
+        aimAt(app, "kuma", hop);
+        app.click("connect");
+        app.type("pastedFingerprint", hop.published.first().sha256);
+        app.click("accept");
+        app.find("answer");
+        VERIFY_CONTAINS(app.said("banner"), "Approve the <b>push</b>");
+    }
+
     void aClosedPortNamesTheStepAndTheVpn()
     {
         WindowDriver app;
@@ -127,6 +144,10 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(
             app.workspace().settings().address("our-lab").identityFile.startsWith(QDir::homePath() + "/.ssh/"),
             WindowDriver::patience);
+        app.click("dismiss");
+        QVERIFY(!app.workspace().needsSignIn());
+        app.type("user", "another");
+        QVERIFY(app.workspace().needsSignIn());
     }
 };
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cluster/Cluster.h"
+#include "job/JobRequest.h"
+#include "job/Script.h"
+
+namespace bw {
+
+/// Puts the variables of `to` in place of the other scheduler's, where one has the same value for this job, and
+/// returns notes on the rest. `request` is in Slurm's terms; `indexShift` was added to its array indexes.
+QStringList carryCommands(Script& script, const JobRequest& request, SchedulerKind to, qint64 indexShift);
+
+} // namespace bw
