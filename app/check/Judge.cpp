@@ -42,6 +42,19 @@ std::optional<Allocation> placeOnPartition(const JobRequest& request, const Dema
     return best;
 }
 
+/// Slurm 22.05 refuses most such jobs, though the nodes have room, and takes a few.
+void doubtOddCpusOnThreads(const JobRequest& request, const NodeGroup& group, Judgement& judgement)
+{
+    const int cpus = request.cpusPerTask.value_or(1);
+    if (group.threadsPerCore == 1 || request.threadsPerCore == 1 || !request.gpus.any() || cpus == 1 || cpus % 2 == 0 ||
+        request.tasksPerNode.value_or(1) % 2 != 0)
+        return;
+    judgement.distrust("odd-cpus-on-threads", Field::CpusPerTask, [&] {
+        return Tr::tr("Each core here is %1, and Slurm may refuse a GPU job whose tasks have %2 each. Ask for %3.",
+                      cpusText(group.threadsPerCore), cpus, cpus + 1);
+    });
+}
+
 std::optional<Placement> judgeRoute(const JobRequest& request, const JobRoute& route, Judgement& judgement)
 {
     checkAccess(request, route, judgement);
@@ -64,6 +77,8 @@ std::optional<Placement> judgeRoute(const JobRequest& request, const JobRoute& r
     checkStatedSize(request, *demand, route, judgement);
     if (!placement || judgement.isBlocked())
         return {};
+    if (route.cluster.scheduler == SchedulerKind::Slurm)
+        doubtOddCpusOnThreads(request, route.cluster.nodes[size.group], judgement);
     size.partition = route.partition.name;
     size.qos = route.qos ? route.qos->name : request.qos;
     if (judgement.explains()) {

@@ -174,6 +174,9 @@ void addShapeRows()
     gpus.blocked("-t 60 --time-min=5:00:00", "time-limit", "The least time");
     Rows{"strict"}.blocked("-t 60 --mem=1G -p std,large -n 4", "below-minimum");
     Rows{"loose"}.open("-t 60 -n 20 -G 1 --cpus-per-gpu=2", "more-tasks-than-cpus");
+    Rows{"strict"}.open("-t 5 -p gpu -N 3 --ntasks-per-node=4 -c 3 --gres=gpu:a40:1", "odd-cpus-on-threads",
+                        "Ask for 4");
+    Rows{"strict"}.fits("-t 5 -p gpu -N 2 --ntasks-per-node=3 -c 3 --gres=gpu:a40:1");
     Rows{"cpus"}.blocked("-n 1", "time-limit", "states no time");
 }
 
