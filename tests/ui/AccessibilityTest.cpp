@@ -172,6 +172,7 @@ private slots:
         WindowDriver app;
         app.press(Qt::Key_F1);
         VERIFY_CONTAINS(app.find<QTextBrowser>("page")->toPlainText(), "Your first job");
+        QVERIFY(!app.find<QTextBrowser>("page")->toHtml().contains("<img"));
         QVERIFY(app.find<QListWidget>("contents")->count() >= 7);
     }
 };

@@ -299,6 +299,8 @@ private slots:
         QCOMPARE(QStringList({address.user, address.identityFile, address.host, address.jump}),
                  QStringList({"student", "/keys/kuma", "127.0.0.1", "student@127.0.0.2"}));
         QCOMPARE(address.port, 2222);
+        QCOMPARE(address.jumpIdentityFile, "/keys/gate");
+        QCOMPARE(app.document().state().fileDigest.size(), 64);
         QCOMPARE(app.workspace().settings().recentFiles(), QStringList({"/jobs/a.sh", "/jobs/b.sh"}));
         QCOMPARE(app.workspace().siteId(), "kuma");
         QVERIFY(!app.shown("script"));

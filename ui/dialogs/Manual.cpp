@@ -9,6 +9,7 @@
 #include <QDir>
 #include <QHBoxLayout>
 #include <QListWidget>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QTextBrowser>
 
@@ -39,7 +40,9 @@ void openManual(QWidget* parent)
     for (const QString& file : std::as_const(files))
         contents->addItem(resourceText(folder.filePath(file)).section('\n', 0, 0).mid(2));
     QObject::connect(contents, &QListWidget::currentRowChanged, page, [=](int row) {
-        page->setMarkdown(resourceText(folder.filePath(files.value(row))));
+        // The pictures show the app, which this reader has open.
+        static const QRegularExpression picture(R"(^!\[.*\)$)", QRegularExpression::MultilineOption);
+        page->setMarkdown(resourceText(folder.filePath(files.value(row))).remove(picture));
         styleBlocks(*page->document(), page->palette());
     });
     QObject::connect(page, &QTextBrowser::anchorClicked, contents, [=](const QUrl& link) {
