@@ -15,6 +15,11 @@ Result<QByteArray> readFile(const QString& path, qint64 limit)
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         return badInput(Tr::tr("Cannot read %1: %2.", path, file.errorString()));
+    return readToEnd(file, path, limit);
+}
+
+Result<QByteArray> readToEnd(QIODevice& file, const QString& name, qint64 limit)
+{
     QByteArray bytes;
     constexpr qint64 step = 65536;
     while (file.size() <= limit && bytes.size() <= limit) {
@@ -23,7 +28,7 @@ Result<QByteArray> readFile(const QString& path, qint64 limit)
             return bytes;
         bytes += more;
     }
-    return badInput(Tr::tr("%1 is too large: the limit for this kind of file is %2 MiB.", path, limit / mebibyte));
+    return badInput(Tr::tr("%1 is too large: the limit for this kind of file is %2 MiB.", name, limit / mebibyte));
 }
 
 Result<DecodedText> decodeText(const QByteArray& bytes, const QString& name)

@@ -2,6 +2,7 @@
 
 #include "Result.h"
 
+#include <QIODevice>
 #include <QStringConverter>
 
 namespace bw {
@@ -16,6 +17,8 @@ struct DecodedText {
 
 /// Reads at most `limit` bytes; a longer file is refused without being read whole.
 Result<QByteArray> readFile(const QString& path, qint64 limit);
+/// The same for a file that is open, such as the standard input.
+Result<QByteArray> readToEnd(QIODevice& file, const QString& name, qint64 limit);
 /// UTF-8, or whatever a byte-order mark announces. `name` is for messages.
 Result<DecodedText> decodeText(const QByteArray& bytes, const QString& name);
 Result<QString> readTextFile(const QString& path, qint64 limit);

@@ -47,8 +47,8 @@ void JobDocument::State::joinCourse(std::shared_ptr<const Course> joined, const 
 const QList<Fix>& JobDocument::fixes() const
 {
     if (!m_fixes)
-        m_fixes =
-            m_report.verdict() == Verdict::Blocked ? findFixes(script(), cluster(), m_state.locked) : QList<Fix>();
+        m_fixes = m_state.course ? findFixes(script(), cluster(), m_state.locked)
+                                 : findFixes(script(), m_report, cluster(), m_state.locked);
     return *m_fixes;
 }
 

@@ -62,9 +62,7 @@ void adviseOnGpus(const JobRequest& request, const Placement& placement, const C
 {
     const NodeGroup& node = cluster.nodes[placement.group];
     const Partition* partition = findNamed(cluster.partitions, placement.partition);
-    const auto hasGpus = [&](int index) { return !cluster.nodes[index].gpus.isEmpty(); };
-    if (!request.gpus.any() && partition && !findNamed(cluster.rules, "no-gpu") &&
-        std::ranges::all_of(groupsOf(*partition, cluster), hasGpus))
+    if (!request.gpus.any() && partition && !findNamed(cluster.rules, "no-gpu") && hasOnlyGpuNodes(*partition, cluster))
         findings.append(
             {Severity::Warning, "no-gpu", Field::Gpus,
              Tr::tr("This job asks for no GPU, but every node of %1 is a GPU node. Add a GPU if the program needs one.",

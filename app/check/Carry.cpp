@@ -19,6 +19,21 @@
 namespace bw {
 namespace {
 
+/// The same model comes first, and then the one nearest in memory, a larger before a smaller.
+double distanceBetween(const Gpus& wanted, const Gpus& other)
+{
+    if (other.answersTo(wanted.type.isEmpty() ? wanted.model : wanted.type))
+        return 0;
+    const auto family = [](const Gpus& gpus) { return gpus.model.section(' ', 0, 0); };
+    const bool isSameModel = !wanted.model.isEmpty() && wanted.model.compare(other.model, Qt::CaseInsensitive) == 0;
+    if (!wanted.memory || !other.memory)
+        return isSameModel ? 0.05 : 20;
+    if (wanted.memory == other.memory)
+        return isSameModel ? 0 : family(wanted) == family(other) ? 0.01 : 0.1;
+    const double ratio = std::log(double(other.memory->megabytes()) / double(wanted.memory->megabytes()));
+    return 0.1 + (ratio < 0 ? 3 - ratio : ratio);
+}
+
 class Carrier
 {
 public:
@@ -66,7 +81,6 @@ private:
             drop(field);
     }
 
-    /// The same model if it is there, else the one nearest in memory, a larger one first.
     void mapGpus()
     {
         const QString type = m_reading.request.gpus.type();
@@ -78,18 +92,15 @@ private:
         if (type.isEmpty() && old == olds.end())
             return;
         const Gpus wanted = old == olds.end() ? Gpus{type, {}, type} : *old;
-        const auto distance = [&](const Gpus& each) {
-            if (each.answersTo(wanted.type.isEmpty() ? wanted.model : wanted.type) ||
-                (!wanted.model.isEmpty() && each.model.section(' ', 0, 0) == wanted.model.section(' ', 0, 0) &&
-                 each.memory == wanted.memory))
-                return 0.0;
-            const double ratio = each.memory && wanted.memory
-                                     ? std::log(double(each.memory->megabytes()) / double(wanted.memory->megabytes()))
-                                     : -10;
-            return 0.1 + (ratio < 0 ? 3 - ratio : ratio);
-        };
-        const QList<Gpus> models = m_to.gpuModels();
-        const auto nearest = std::ranges::min_element(models, {}, distance);
+        QList<Gpus> models;
+        for (const NodeGroup& group : m_to.nodes)
+            models += group.gpus;
+        const auto nearest =
+            std::ranges::min_element(models, {}, [&](const Gpus& each) { return distanceBetween(wanted, each); });
+        if (nearest != models.end())
+            m_model = *nearest;
+        if (m_request.constraint == wanted.feature)
+            m_request.constraint.clear();
         const bool canChoose = nearest != models.end() && (!nearest->type.isEmpty() || !nearest->feature.isEmpty());
         m_request = withGpuModel(m_request, m_to, canChoose ? &*nearest : nullptr);
         if (!canChoose)
@@ -110,7 +121,16 @@ private:
         bare.time = Duration::fromMinutes(1);
         if (m_request.gpus.any())
             bare.gpus.perNode = {{m_request.gpus.type(), 1}};
-        if (const auto chosen = choosePartitionAndQos(m_request, m_to)) {
+        // Where GPUs have no names, the partition picks the model.
+        Cluster withModel = m_to;
+        withModel.partitions.removeIf([&](const Partition& partition) {
+            return m_model && std::ranges::none_of(groupsOf(partition, m_to), [&](int group) {
+                       return m_to.nodes[group].gpus.contains(*m_model);
+                   });
+        });
+        const auto ideal = m_model ? choosePartitionAndQos(m_request, withModel) : std::nullopt;
+        if (const auto chosen =
+                ideal && m_request.gpus.type().isEmpty() ? ideal : choosePartitionAndQos(m_request, m_to)) {
             m_request = *chosen;
         } else {
             m_request.partitions = choosePartitionAndQos(bare, m_to).value_or(JobRequest()).partitions;
@@ -173,10 +193,11 @@ private:
                 range = {range.first + shift, range.last + shift, range.step};
         }
         if (m_to.scheduler == SchedulerKind::Slurm) {
-            // Slots on one host serve one program's threads. Spread over hosts, they are tasks.
-            if (m_request.nodes)
+            // Slots on one host serve one program's threads, unless MPI starts a process on each.
+            const bool startsRanks = bodyMentions(m_job.script, "mpirun") || bodyMentions(m_job.script, "mpiexec");
+            if (m_request.nodes && !startsRanks)
                 m_request.cpusPerTask = std::exchange(m_request.tasks, {});
-            else if (m_request.tasksPerNode || m_request.taskCount() == 1)
+            else if (!m_request.nodes && (m_request.tasksPerNode || m_request.taskCount() == 1))
                 m_request.nodes = NodeRange{int(m_request.taskCount() / m_request.tasksPerNode.value_or(1)),
                                             int((m_request.taskCount() - 1) / m_request.tasksPerNode.value_or(1) + 1)};
             if (m_request.nodes)
@@ -220,6 +241,8 @@ private:
     Reading m_reading;
     JobRequest m_request;
     CarriedJob m_job;
+    /// The new cluster's GPUs that are nearest to those that the job named.
+    std::optional<Gpus> m_model;
 };
 
 int namesInCommon(const Script& script, const Cluster& cluster)

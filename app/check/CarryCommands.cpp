@@ -12,15 +12,12 @@ namespace {
 using Renamings = QList<std::pair<QString, QString>>;
 
 /// LSF has one count, of all the job's slots, and one id for all the tasks of an array.
-Renamings renamingsForLsf(const JobRequest& request, qint64 indexShift)
+Renamings renamingsForLsf(const JobRequest& request)
 {
     const QString jobId = request.array ? "TASK_JOB_ID" : "LSB_JOBID";
-    Renamings names{{"SLURM_ARRAY_TASK_ID", indexShift == 0 ? "LSB_JOBINDEX" : "TASK_INDEX"},
-                    {"SLURM_JOB_ID", jobId},
-                    {"SLURM_JOBID", jobId},
-                    {"SLURM_ARRAY_JOB_ID", "LSB_JOBID"},
-                    {"SLURM_JOB_NAME", "LSB_JOBNAME"},
-                    {"SLURM_SUBMIT_DIR", "LS_SUBCWD"}};
+    Renamings names{
+        {"SLURM_ARRAY_TASK_ID", "LSB_JOBINDEX"}, {"SLURM_JOB_ID", jobId},           {"SLURM_JOBID", jobId},
+        {"SLURM_ARRAY_JOB_ID", "LSB_JOBID"},     {"SLURM_JOB_NAME", "LSB_JOBNAME"}, {"SLURM_SUBMIT_DIR", "LS_SUBCWD"}};
     if (request.taskCount() == 1)
         names.emplace_back("SLURM_CPUS_PER_TASK", "LSB_DJOB_NUMPROC");
     if (request.cpusPerTask.value_or(1) == 1)
@@ -41,23 +38,34 @@ Renamings renamingsForSlurm(const JobRequest& request)
 
 } // namespace
 
+QString keepArrayIndexes(Script& script, qint64 shift)
+{
+    static const QRegularExpression index(R"(\bLSB_JOBINDEX\b)");
+    const QString body = bodyText(script);
+    if (!body.contains(index))
+        return {};
+    setBodyText(script,
+                fill("export TASK_INDEX=$((LSB_JOBINDEX - %1))\n", shift) + QString(body).replace(index, "TASK_INDEX"));
+    return Tr::tr("The commands get the old numbers from $TASK_INDEX.");
+}
+
 QStringList carryCommands(Script& script, const JobRequest& request, SchedulerKind to, qint64 indexShift)
 {
     const bool toLsf = to == SchedulerKind::Lsf;
     QStringList notes;
+    const bool hadOwnId = bodyText(script).contains("TASK_JOB_ID");
     QString body = bodyText(script);
-    for (const auto& [old, renamed] : toLsf ? renamingsForLsf(request, indexShift) : renamingsForSlurm(request))
+    for (const auto& [old, renamed] : toLsf ? renamingsForLsf(request) : renamingsForSlurm(request))
         body.replace(QRegularExpression("\\b" + old + "\\b"), renamed);
-    if (body.contains("TASK_JOB_ID") && !bodyText(script).contains("TASK_JOB_ID")) {
-        body.prepend("export TASK_JOB_ID=${LSB_JOBID}_$LSB_JOBINDEX\n");
+    setBodyText(script, body);
+    if (indexShift != 0)
+        notes << Tr::tr("LSF counts array tasks from 1, so the indexes are one higher. %1",
+                        keepArrayIndexes(script, indexShift))
+                     .trimmed();
+    if (body.contains("TASK_JOB_ID") && !hadOwnId) {
+        setBodyText(script, "export TASK_JOB_ID=${LSB_JOBID}_$LSB_JOBINDEX\n" + bodyText(script));
         notes << Tr::tr("On LSF the tasks of an array share one job id, so $TASK_JOB_ID gives each its own.");
     }
-    if (indexShift != 0) {
-        body.prepend(fill("export TASK_INDEX=$((LSB_JOBINDEX - %1))\n", indexShift));
-        notes << Tr::tr(
-            "LSF counts array tasks from 1, so the indexes are one higher, and $TASK_INDEX holds the old number.");
-    }
-    setBodyText(script, body);
 
     static const QRegularExpression slurmOnly(R"(\b(srun|scontrol|SLURM_\w+)\b)");
     static const QRegularExpression lsfOnly(R"(\b(blaunch|LSB_\w+)\b)");

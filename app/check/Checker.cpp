@@ -5,9 +5,18 @@
 #include "check/Judgement.h"
 #include "scheduler/Slips.h"
 
-#include <QSet>
-
 namespace bw {
+namespace {
+
+bool wasRefused(Field field, const Reading& reading)
+{
+    const std::optional<int> lostLine = reading.request.differsIn(field, {}) ? std::nullopt : reading.lineOf(field);
+    return field != Field::Script && std::ranges::any_of(reading.findings, [&](const Finding& each) {
+               return each.severity == Severity::Error && (each.field == field || (lostLine && each.line == lostLine));
+           });
+}
+
+} // namespace
 
 Assessment assess(const JobRequest& request, const Cluster& cluster)
 {
@@ -29,6 +38,12 @@ Assessment assess(const JobRequest& request, const Cluster& cluster)
     }
     if (assessment.placement)
         assessment.findings += adviseOnRequest(request, *assessment.placement, cluster);
+    // These speak of where the job lands, which is then not known.
+    if (careful.isBlocked())
+        assessment.findings.removeIf([&](const Finding& each) {
+            return each.rule == "few-nodes" || (each.rule == "cpus-raised" && !assessment.placement &&
+                                                !std::ranges::count(careful.findings(), "cpu-limit", &Finding::rule));
+        });
     return assessment;
 }
 
@@ -41,12 +56,7 @@ Report checkScript(const Script& script, const Cluster& cluster)
     report.placement = assessment.placement;
 
     // A value that was refused is missing from the request, and what follows from that is no new fault.
-    QSet<int> refused;
-    for (const Finding& finding : reading.findings) {
-        if (finding.severity == Severity::Error && finding.field != Field::Script)
-            refused << int(finding.field);
-    }
-    assessment.findings.removeIf([&](const Finding& finding) { return refused.contains(int(finding.field)); });
+    assessment.findings.removeIf([&](const Finding& finding) { return wasRefused(finding.field, reading); });
 
     report.findings = reading.findings + assessment.findings + adviseOnCommands(script, report, cluster);
     for (Finding& finding : report.findings) {

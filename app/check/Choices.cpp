@@ -45,14 +45,33 @@ std::vector<int> groupsOf(const Partition& partition, const Cluster& cluster)
     return indexes;
 }
 
+bool hasOnlyGpuNodes(const Partition& partition, const Cluster& cluster)
+{
+    return std::ranges::none_of(groupsOf(partition, cluster),
+                                [&](int group) { return cluster.nodes[group].gpus.isEmpty(); });
+}
+
+const Account* accountOf(const JobRequest& request, const Cluster& cluster)
+{
+    if (!request.account.isEmpty()) {
+        const Account* folded = findNamed(cluster.accounts, request.account.toLower());
+        return folded ? folded : findNamed(cluster.accounts, request.account);
+    }
+    const bool hasOnlyOne = cluster.defaultAccount.isEmpty() && cluster.accounts.size() == 1 && !cluster.gaps.accounts;
+    return hasOnlyOne ? &cluster.accounts.first() : findNamed(cluster.accounts, cluster.defaultAccount);
+}
+
 QString effectiveQos(const JobRequest& request, const Cluster& cluster)
 {
     if (!request.qos.isEmpty())
         return request.qos;
-    const Account* account =
-        findNamed(cluster.accounts, request.account.isEmpty() ? cluster.defaultAccount : request.account);
+    const Account* account = accountOf(request, cluster);
     const QString usual = account && !account->defaultQos.isEmpty() ? account->defaultQos : cluster.defaultQos;
-    return usual == Cluster::unknownName ? QString() : usual;
+    if (!usual.isEmpty())
+        return usual == Cluster::unknownName ? QString() : usual;
+    // With no default set, Slurm takes a user's only QOS, or else the one that it comes with.
+    const QStringList usable = usableQos(cluster, account);
+    return usable.size() == 1 && !cluster.gaps.qos ? usable.first() : usable.contains("normal") ? "normal" : QString();
 }
 
 JobRequest withQos(JobRequest request, const Cluster& cluster, const QString& qos)

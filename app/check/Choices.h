@@ -12,8 +12,11 @@ QStringList usablePartitions(const Cluster& cluster);
 QStringList usableQos(const Cluster& cluster, const Account* account);
 /// Indexes into Cluster::nodes.
 std::vector<int> groupsOf(const Partition& partition, const Cluster& cluster);
+bool hasOnlyGpuNodes(const Partition& partition, const Cluster& cluster);
 
-/// The QOS that the job gets, named or by default. Empty if there is none.
+/// The account that the job goes under, named or by default. Null if it is not known.
+const Account* accountOf(const JobRequest& request, const Cluster& cluster);
+/// The QOS that the job gets, named or by default. Empty if there is none, or if it is not known.
 QString effectiveQos(const JobRequest& request, const Cluster& cluster);
 /// The request with this QOS. The default one is left unnamed, as sites rename it.
 JobRequest withQos(JobRequest request, const Cluster& cluster, const QString& qos);

@@ -253,6 +253,13 @@ qint64 Demand::busiestTasks() const
     return std::max<qint64>(minTasksPerNode, dividedUp(tasks, maxNodes));
 }
 
+Memory Demand::mostMemoryOn(int nodeCpus) const
+{
+    const qint64 room = std::min({tasks - minNodes + 1, qint64(maxTasksPerNode), qint64(nodeCpus / cpusPerTask)});
+    const qint64 most = std::max(busiestTasks(), room);
+    return memoryFor(cpusFor(most, gpusFor(most)), gpusFor(most));
+}
+
 std::optional<Demand> demandOf(const JobRequest& request, const JobRoute& route, Judgement& judgement)
 {
     Demand demand;

@@ -51,6 +51,8 @@ struct Demand {
     Memory memoryFor(qint64 cpuCount, qint64 gpuCount) const;
     /// The fewest tasks that the busiest node can get.
     qint64 busiestTasks() const;
+    /// On a node with so many CPUs that is filled with tasks.
+    Memory mostMemoryOn(int nodeCpus) const;
 };
 
 /// Reports options that contradict each other, and gives nothing then.

@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "check/CarryCommands.h"
 #include "check/Choices.h"
 #include "check/Describe.h"
 #include "check/LimitRules.h"
@@ -21,11 +22,7 @@ Findings separateRepairs(const Findings& findings)
     Findings separate;
     QSet<int> touched;
     for (const Finding& finding : findings) {
-        if (finding.severity != Severity::Error || !finding.repair)
-            continue;
-        // Without one of these it is another job, and only the user knows what was meant.
-        if (isDisabling(*finding.repair) &&
-            (finding.field == Field::Time || finding.field == Field::Array || finding.field == Field::Dependency))
+        if (finding.severity != Severity::Error || !finding.repair || finding.repair->isOnlyOffered)
             continue;
         const auto isTouched = [&](const LineEdit& edit) { return touched.contains(edit.first); };
         if (std::ranges::any_of(finding.repair->edits, isTouched))
@@ -138,7 +135,11 @@ bool addsNothing(const Fix& fix, const QList<Fix>& offered)
 
 QList<Fix> findFixes(const Script& script, const Cluster& cluster, const QList<Field>& locked)
 {
-    Report report = checkScript(script, cluster);
+    return findFixes(script, checkScript(script, cluster), cluster, locked);
+}
+
+QList<Fix> findFixes(const Script& script, Report report, const Cluster& cluster, const QList<Field>& locked)
+{
     if (report.verdict() != Verdict::Blocked)
         return {};
     const Fix repaired = withTextRepaired(script, report, cluster);
@@ -153,11 +154,15 @@ QList<Fix> findFixes(const Script& script, const Cluster& cluster, const QList<F
         if (addsNothing(fix, fixes))
             continue;
         writeRequest(fix.script, alternative.request, cluster);
+        QStringList notes{fix.description, alternative.note};
+        if (asked.array && alternative.request.array && alternative.request.array->lowest() > asked.array->lowest())
+            notes << keepArrayIndexes(fix.script, alternative.request.array->lowest() - asked.array->lowest());
         const Report after = checkScript(fix.script, cluster);
         if (after.verdict() == Verdict::Blocked)
             continue;
-        if (needsOtherCommands(after))
-            fix.description += ' ' + Tr::tr("The commands must then be changed to match.");
+        if (needsOtherCommands(after) || (fix.keepsRequest && alternative.request.taskCount() > asked.taskCount()))
+            notes << Tr::tr("The commands must then be changed to match.");
+        fix.description = notes.join(' ').simplified();
         fixes << fix;
         if (fixes.size() == mostFixes)
             break;
@@ -167,8 +172,7 @@ QList<Fix> findFixes(const Script& script, const Cluster& cluster, const QList<F
 
 std::optional<JobRequest> choosePartitionAndQos(const JobRequest& request, const Cluster& cluster)
 {
-    QStringList qosNames = usableQos(
-        cluster, findNamed(cluster.accounts, request.account.isEmpty() ? cluster.defaultAccount : request.account));
+    QStringList qosNames = usableQos(cluster, accountOf(request, cluster));
     if (qosNames.isEmpty())
         qosNames << request.qos;
     // Best is a sure verdict with few warnings, on the site's defaults, with the tightest time limit that will do.

@@ -20,6 +20,8 @@ struct Fix {
 /// Up to three fixes for a blocked script, best first, each mending all its faults together. None for a script
 /// that is not blocked. Fields in `locked` are left as they are.
 QList<Fix> findFixes(const Script& script, const Cluster& cluster, const QList<Field>& locked = {});
+/// The same, for a script whose report is at hand.
+QList<Fix> findFixes(const Script& script, Report report, const Cluster& cluster, const QList<Field>& locked);
 
 /// The request with the partition and QOS that suit its resources best, if any take them.
 std::optional<JobRequest> choosePartitionAndQos(const JobRequest& request, const Cluster& cluster);

@@ -40,6 +40,17 @@ void reportUnknownName(const NameKind& kind, const QString& name, const QStringL
     });
 }
 
+/// For a job that names none of these, where the default one is not known.
+template <typename Named>
+void doubtDefault(const QList<Named>& candidates, Field field, const QString& noun, Judgement& judgement)
+{
+    if (std::ranges::any_of(candidates, [](const Named& each) { return each.limits != Limits(); }))
+        judgement.add(Severity::Doubt, "limit-unknown", field, [&] {
+            return Tr::tr("The default %1 is not known, so its limits cannot be checked. Name one: %2.", noun,
+                          anyOf(namesOf(candidates)));
+        });
+}
+
 } // namespace
 
 QString JobRoute::place() const
@@ -64,10 +75,9 @@ JobDefaults JobRoute::defaults() const
 
 const Account* resolveAccount(const JobRequest& request, const Cluster& cluster, Judgement& judgement)
 {
-    const Account* account =
-        findNamed(cluster.accounts, request.account.isEmpty() ? cluster.defaultAccount : request.account.toLower());
-    if (!account)
-        account = findNamed(cluster.accounts, request.account);
+    const Account* account = accountOf(request, cluster);
+    if (!account && request.account.isEmpty() && !cluster.gaps.accounts)
+        doubtDefault(cluster.accounts, Field::Account, Tr::tr("account"), judgement);
     // A cluster that lists no accounts, and lacks none, keeps no accounts: any name passes.
     if (!account && !request.account.isEmpty() && (cluster.gaps.accounts || !cluster.accounts.isEmpty()))
         reportUnknownName({"unknown-account", Field::Account, Tr::tr("account"), cluster.gaps.accounts},
@@ -77,9 +87,15 @@ const Account* resolveAccount(const JobRequest& request, const Cluster& cluster,
 
 const Qos* resolveQos(const JobRequest& request, const Cluster& cluster, const Account* account, Judgement& judgement)
 {
-    if (request.qos.isEmpty())
-        return findNamed(cluster.qos,
-                         account && !account->defaultQos.isEmpty() ? account->defaultQos : cluster.defaultQos);
+    if (request.qos.isEmpty()) {
+        const Qos* usual = findNamed(cluster.qos, effectiveQos(request, cluster));
+        if (!usual && judgement.explains()) {
+            QList<Qos> candidates = cluster.qos;
+            candidates.removeIf(std::mem_fn(&Qos::partitionOnly));
+            doubtDefault(candidates, Field::Qos, Tr::tr("QOS"), judgement);
+        }
+        return usual;
+    }
     const auto qos = std::ranges::find_if(
         cluster.qos, [&](const Qos& each) { return each.name.compare(request.qos, Qt::CaseInsensitive) == 0; });
     const QStringList usable = usableQos(cluster, account);

@@ -40,7 +40,7 @@ struct Block {
     qint64 nodes = 0;
     qint64 cpus = 0;
     qint64 gpus = 0;
-    int weight = 0;
+    qint64 weight = 0;
     bool touchesRequired = false;
 };
 

@@ -12,7 +12,7 @@ struct Capacity {
     /// What it counts towards the GPUs of a job that asks for so many in all.
     int gpus = 0;
     /// Nodes of lower weight are taken first.
-    int weight = 0;
+    qint64 weight = 0;
 };
 
 /// Neighbouring nodes of one kind, and how many of them a job takes.

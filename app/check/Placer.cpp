@@ -131,11 +131,7 @@ bool isRuledOut(const NodeGroup& group, const NodeOffer& offer, const Demand& de
          group.cpus.at(outlook) > route.partition.maxCpusPerNode.at(outlook) ||
          demand.memoryBehindGpu * offer.gpus > offer.memory || qint64(offer.gpus) * demand.cpusPerGpu > offer.cpus))
         return true;
-    if (!group.leastMemory)
-        return false;
-    const qint64 tasks = demand.busiestTasks();
-    const Memory asked = demand.memoryFor(demand.cpusFor(tasks, demand.gpusFor(tasks)), demand.gpusFor(tasks));
-    return asked < *group.leastMemory && (asked > Memory() || demand.memoryIsDefault);
+    return asksTooLittleOf(group, offer, demand);
 }
 
 NodeNeed needOf(const Demand& demand, int nodeLimit)
@@ -159,6 +155,14 @@ NodeOffer offerOf(const NodeGroup& group, const Demand& demand, const JobRoute& 
     offer.gpus = group.gpuCount(
         demand.gpusPerNode.size() == 1 && demand.gpuType.isEmpty() ? demand.gpusPerNode.first().type : demand.gpuType);
     return offer;
+}
+
+bool asksTooLittleOf(const NodeGroup& group, const NodeOffer& offer, const Demand& demand)
+{
+    if (!group.leastMemory)
+        return false;
+    const Memory asked = demand.mostMemoryOn(offer.cpus);
+    return demand.memoryIsDefault || (asked > Memory() && asked < *group.leastMemory);
 }
 
 Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute& route, Outlook outlook)
@@ -189,12 +193,12 @@ Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute
     if (tasks < leastTasks || cpus < demand.minCpusPerNode || gpus < leastGpus)
         return {};
 
-    // Slurm prefers nodes with more of the GPUs that the job can use. Sites keep large-memory nodes for last.
-    constexpr int weightOfLargeMemory = 1 << 20;
+    // Among nodes of one weight, Slurm prefers those with more of the GPUs that the job can use.
+    constexpr qint64 weightStep = 1 << 20;
     const qint64 gpusOfUse = demand.wholeNodes || !demand.gpusPerNode.isEmpty() ? (demand.wholeNodes ? gpus : 0)
                                                                                 : std::min(gpus, demand.gpusInAll);
     Capacity capacity{int(tasks), int(cpus), demand.gpusInAll > 0 ? int(gpus) : 0,
-                      (group.leastMemory ? weightOfLargeMemory : 0) - (leastGpus > 0 ? int(gpusOfUse) : 0)};
+                      group.weightInEffect() * weightStep - (leastGpus > 0 ? gpusOfUse : 0)};
     if (leastGpus > 0 && demand.cpusPerGpu == 0)
         capacity.cpus = int(std::min(tasks, demand.tasks == 1 ? 1 : tasks) * demand.cpusPerTask);
     else if (demand.memory && demand.memory->per == Per::Cpu)

@@ -15,6 +15,8 @@ struct NodeOffer {
 };
 
 NodeOffer offerOf(const NodeGroup& group, const Demand& demand, const JobRoute& route, Outlook outlook);
+/// Whether the node is kept for jobs that ask for more memory than this one.
+bool asksTooLittleOf(const NodeGroup& group, const NodeOffer& offer, const Demand& demand);
 Capacity capacityOf(const NodeGroup& group, const Demand& demand, const JobRoute& route, Outlook outlook);
 
 /// A placement with what only the limits need to know.

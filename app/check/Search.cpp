@@ -1,20 +1,22 @@
 #include "check/Search.h"
 
-#include "Words.h"
+#include "Tr.h"
 #include "check/Advice.h"
 #include "check/Choices.h"
 #include "check/Cutter.h"
 #include "check/LimitRules.h"
+#include "check/NameMender.h"
 
 namespace bw {
 namespace {
 
 constexpr double distanceOfSpread = 2.5;
 constexpr double distanceOfAddedGpu = 4;
+constexpr double lossOfSmallerGpus = 0.6;
 constexpr Duration timeWhenRequired = Duration::fromHours(1);
 
 /// The same tasks, GPUs and memory on another number of nodes, if they divide evenly.
-std::optional<JobRequest> spreadOver(JobRequest request, int nodes)
+std::optional<JobRequest> spreadOver(JobRequest request, int nodes, bool maySplitTasks)
 {
     const qint64 tasks = request.taskCount();
     const qint64 before = request.nodes          ? request.nodes->least
@@ -23,6 +25,9 @@ std::optional<JobRequest> spreadOver(JobRequest request, int nodes)
     const qint64 gpus = request.gpus.countPerNode() * before;
     if ((nodes == before && request.tasksPerNode <= tasks) || gpus % nodes != 0 || request.gpus.perNode.size() > 1 ||
         !request.nodeList.isEmpty() || (request.tasksPerNode && tasks > before && tasks % nodes != 0))
+        return {};
+    // Fewer whole nodes are less.
+    if (nodes < before && (request.exclusive || (request.memory && request.memory->amount == Memory())))
         return {};
     request.nodes = NodeRange{nodes, nodes};
     if (gpus > 0)
@@ -33,7 +38,7 @@ std::optional<JobRequest> spreadOver(JobRequest request, int nodes)
         request.tasksPerNode = clampedCount(dividedUp(tasks, nodes));
     } else if (tasks >= nodes) {
         request.tasks = tasks > nodes || request.tasks ? std::optional(clampedCount(tasks)) : std::nullopt;
-    } else if (gpus > 0 || request.gpus.total) {
+    } else if (maySplitTasks && (gpus > 0 || request.gpus.total)) {
         // One task drove all of a node's GPUs. Each new node gets such a task, with its share of the CPUs.
         request.tasks = request.tasks ? std::optional(nodes) : std::nullopt;
         request.tasksPerNode = request.tasksPerNode ? std::optional(1) : std::nullopt;
@@ -52,7 +57,13 @@ public:
         : m_original(request), m_asked(request), m_faults(assess(request, cluster).findings), m_cluster(cluster),
           m_locked(locked), m_outlook(outlook)
     {
-        mendNames();
+        m_asked = withNamesMended(request, cluster, [this](Field field) { return isFaulty(field, "unknown-"); });
+        if (isFaulty(Field::Array, "array-index-zero")) {
+            for (ArraySpec::Range& range : m_asked.array->ranges)
+                range = {range.first + 1, range.last + 1, range.step};
+        }
+        if (const auto route = routeOf(m_asked, cluster))
+            m_home = &route->partition;
     }
 
     QList<Alternative> run()
@@ -71,13 +82,44 @@ public:
     }
 
 private:
-    /// A route that would make the job grow, or that takes it only because a time limit or a GPU's name is not known.
+    /// A route that would make the job grow or tie up GPUs that it does not use, or that takes it only because a time
+    /// limit or a GPU's name is not known.
     bool isLastResort(const JobRequest& request) const
     {
         const auto route = routeOf(request, m_cluster);
         return route &&
                (raisedToMinimum(request, *route) != request || lacksModelNamed(request.gpus.type(), route->partition) ||
-                (route->partition.maxTime.isUnknown() && isFaulty(Field::Time, "time-limit")));
+                (route->partition.maxTime.isUnknown() && isFaulty(Field::Time, "time-limit")) ||
+                (!request.gpus.any() && hasOnlyGpuNodes(route->partition, m_cluster) &&
+                 !(m_home && hasOnlyGpuNodes(*m_home, m_cluster))));
+    }
+
+    /// The model with the most memory among those of the partition that the job could get.
+    const Gpus* largestGpuIn(const Partition& partition) const
+    {
+        const Gpus* largest = nullptr;
+        for (const int group : groupsOf(partition, m_cluster)) {
+            for (const Gpus& each : m_cluster.nodes[group].gpus) {
+                if (each.memory && (!largest || each.memory > largest->memory))
+                    largest = &each;
+            }
+        }
+        return largest;
+    }
+
+    /// A job that names no GPU model chose one by its partition.
+    void weighGpusOf(Alternative& alternative) const
+    {
+        const JobRequest& request = alternative.request;
+        if (!m_home || m_asked.partitions.isEmpty() || !request.gpus.any() || !request.gpus.type().isEmpty())
+            return;
+        const Partition* partition = findNamed(m_cluster.partitions, request.partitions.value(0));
+        const Gpus* before = largestGpuIn(*m_home);
+        const Gpus* after = partition ? largestGpuIn(*partition) : nullptr;
+        if (!before || !after || after->memory >= before->memory)
+            return;
+        alternative.loss += lossOfSmallerGpus;
+        alternative.note = Tr::tr("The GPUs there are %1, not %2.", after->label(), before->label());
     }
 
     bool lacksModelNamed(const QString& name, const Partition& partition) const
@@ -134,50 +176,19 @@ private:
             distance += request.differsIn(field, m_asked) ? 1 : 0;
         m_found.append(
             {request, loss, distance + (request.gpus.any() && !m_asked.gpus.any() ? distanceOfAddedGpu : 0)});
+        weighGpusOf(m_found.last());
         return true;
     }
 
     void offerSpread(const JobRequest& route)
     {
+        // Programs use GPUs across nodes, but not CPUs or memory.
+        const bool maySplitTasks = isFaulty(Field::Gpus);
         for (const int nodes : {1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 20, 24, 32, 48, 64}) {
-            if (const auto spread = spreadOver(route, nodes); spread && offer(*spread, 0, distanceOfSpread))
+            if (const auto spread = spreadOver(route, nodes, maySplitTasks);
+                spread && offer(*spread, 0, distanceOfSpread))
                 return;
         }
-    }
-
-    void mendNames()
-    {
-        const auto mend = [&](Field field, QString& name, const QStringList& known) {
-            if (isFaulty(field, "unknown-") && !known.contains(name) && !nearMiss(name, known).isEmpty())
-                name = nearMiss(name, known);
-        };
-        for (QString& name : m_asked.partitions)
-            mend(Field::Partition, name, usablePartitions(m_cluster));
-        mend(Field::Qos, m_asked.qos, usableQos(m_cluster, nullptr));
-        mend(Field::Account, m_asked.account, namesOf(m_cluster.accounts));
-        if (isFaulty(Field::Constraint, "unknown-"))
-            mend(Field::Constraint, m_asked.constraint, m_cluster.features());
-        if (isFaulty(Field::Gpus, "unknown-"))
-            m_asked.gpus.setType(gpuTypeMeantBy(m_asked.gpus.type()));
-        if (isFaulty(Field::Array, "array-index-zero")) {
-            for (ArraySpec::Range& range : m_asked.array->ranges)
-                range = {range.first + 1, range.last + 1, range.step};
-        }
-    }
-
-    /// The site's name for the GPUs that people call `name`, or else `name`.
-    QString gpuTypeMeantBy(const QString& name) const
-    {
-        for (const Gpus& model : m_cluster.gpuModels()) {
-            if (model.type.compare(name, Qt::CaseInsensitive) == 0 ||
-                model.model.compare(name, Qt::CaseInsensitive) == 0)
-                return model.type;
-        }
-        for (const Gpus& model : m_cluster.gpuModels()) {
-            if (model.model.split(' ').contains(name, Qt::CaseInsensitive))
-                return model.type;
-        }
-        return name;
     }
 
     /// The request on each partition, QOS and account, its own first.
@@ -238,6 +249,8 @@ private:
     JobRequest m_asked;
     Findings m_faults;
     const Cluster& m_cluster;
+    /// The partition that the job is in now, if it is known.
+    const Partition* m_home = nullptr;
     const QList<Field>& m_locked;
     Outlook m_outlook;
     QList<Alternative> m_found;

@@ -12,6 +12,8 @@ struct Alternative {
     double loss = 0;
     /// How far it strays in ways that lose nothing.
     double distance = 0;
+    /// A sentence on a loss that the request itself does not show, or nothing.
+    QString note;
 };
 
 /// Requests near `request` that are not blocked, best first, leaving the fields in `locked` as they are.

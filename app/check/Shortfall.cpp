@@ -25,6 +25,14 @@ public:
                  return isRequired(each) && capacity(each).tasks == 0;
              })))
             std::erase_if(m_pool, [&](const Candidate& each) { return !isRequired(each); });
+        const auto isKeptFromIt = [&](const Candidate& each) {
+            return asksTooLittleOf(groupOf(each), offer(each), m_demand);
+        };
+        if (const auto kept = std::ranges::find_if(m_pool, isKeptFromIt);
+            kept != m_pool.end() && !std::ranges::all_of(m_pool, isKeptFromIt)) {
+            m_leastOfLargerNodes = groupOf(*kept).leastMemory;
+            std::erase_if(m_pool, isKeptFromIt);
+        }
     }
 
     void explain()
@@ -147,11 +155,15 @@ private:
         const QString has = cpusText(available);
         const int askedPerTask = m_request.cpusPerTask.value_or(1);
         const Field taskField = m_request.tasksPerNode ? Field::TasksPerNode : Field::Tasks;
+        const bool cameWithMemory = m_tasks * askedPerTask <= available && !m_request.leastCpusPerNode;
+        if (cameWithMemory && m_cpus != qint64(m_gpus) * m_demand.cpusPerGpu &&
+            m_demand.memoryFor(1, 1) > most([&](const Candidate& each) { return offer(each).memory; }))
+            return;
         if (m_cpus == qint64(m_gpus) * m_demand.cpusPerGpu)
             report("cpus-per-node", Field::CpusPerGpu,
                    Tr::tr("%1 have at most %2 each; %3 with %4 CPUs each make %5.", nodes(), has, gpusText(m_gpus),
                           m_demand.cpusPerGpu, m_cpus));
-        else if (m_tasks * askedPerTask <= available && !m_request.leastCpusPerNode)
+        else if (cameWithMemory)
             report("cpus-per-node", Field::Memory,
                    Tr::tr("%1 have at most %2 each, and at %3 for each CPU this much memory takes %4.", nodes(), has,
                           m_route.partition.maxMemoryPerCpu.high(), m_cpus));
@@ -174,6 +186,10 @@ private:
             return;
         const QString has =
             available.megabytes() % 1024 == 0 ? available.words() : Tr::tr("%1 (%2)", available.roughly(), available);
+        if (needed > available && isFixed && m_leastOfLargerNodes)
+            return report("memory-per-node", Field::Memory,
+                          Tr::tr("%1 take jobs of up to %2 of memory, or else of at least %3; this job asks for %4.",
+                                 nodes(), has, *m_leastOfLargerNodes, needed));
         if (needed > available && isFixed)
             return report(
                 "memory-per-node", Field::Memory,
@@ -209,10 +225,14 @@ private:
                                  "memory for each GPU instead.",
                                  m_route.placeTitle(), m_demand.memoryBehindGpu, gpusTaken(m_pool.back())));
         const auto leastMemory = [&](const Candidate& each) { return groupOf(each).leastMemory.value_or(Memory()); };
-        if (const Memory least = leastMemory(*std::ranges::min_element(m_pool, {}, leastMemory)); needed < least)
+        const Candidate& node = *std::ranges::min_element(m_pool, {}, leastMemory);
+        if (asksTooLittleOf(groupOf(node), offer(node), m_demand))
             report("memory-below-minimum", Field::Memory,
-                   Tr::tr("%1 take only jobs that ask for at least %2 of memory, and this job has %3.", nodes(), least,
-                          needed));
+                   m_demand.memoryIsDefault
+                       ? Tr::tr("%1 take only jobs that ask for at least %2 of memory, and this job states none.",
+                                nodes(), leastMemory(node))
+                       : Tr::tr("%1 take only jobs that ask for at least %2 of memory, and this job has %3.", nodes(),
+                                leastMemory(node), m_demand.mostMemoryOn(offer(node).cpus)));
     }
 
     void explainTogether()
@@ -269,6 +289,8 @@ private:
     int m_gpus;
     qint64 m_cpus;
     int m_required = 0;
+    /// Of nodes that are left out, as the job asks for less memory than they demand.
+    std::optional<Memory> m_leastOfLargerNodes;
     bool m_narrowedByGpus = false;
     bool m_reported = false;
 };

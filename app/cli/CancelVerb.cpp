@@ -33,7 +33,7 @@ Result<Exit> runCancel(const Arguments& arguments)
 Verb cancelVerb()
 {
     return {"cancel", "ID", Tr::tr("Ends a job, a task or a whole array."),
-            Options{clusterOption()} + connectionOptions(), runCancel};
+            Options{clusterOption(), courseOption()} + connectionOptions(), runCancel};
 }
 
 } // namespace bw::cli

@@ -27,7 +27,7 @@ bool unblock(ScriptInput& input)
 bool repairOneWarning(ScriptInput& input)
 {
     for (const Finding& finding : input.check().findings) {
-        if (!finding.repair || finding.severity == Severity::Note)
+        if (!finding.repair || finding.repair->isOnlyOffered || finding.severity == Severity::Note)
             continue;
         ScriptInput repaired = input;
         repaired.script.apply(finding.repair->edits);
@@ -54,7 +54,7 @@ Result<Exit> fixScript(ScriptInput input, bool all)
         if (finding.severity != Severity::Note)
             printNote(findingLine(Tr::tr("%1, as printed", input.file), finding));
     }
-    printBytes(input.script.bytes());
+    printBytes(all ? input.script.bytesToSend() : input.script.bytes());
     return Exit::Done;
 }
 

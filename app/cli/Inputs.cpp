@@ -1,12 +1,31 @@
 #include "cli/Inputs.h"
 
 #include "Words.h"
+#include "cli/Console.h"
 #include "course/CourseCluster.h"
 #include "course/CourseFile.h"
 #include "course/Starter.h"
 #include "job/Annotations.h"
 
+#include <QFile>
+
 namespace bw::cli {
+namespace {
+
+Result<Script> scriptIn(const QString& file)
+{
+    // Qt would look for a name that starts with a colon among its resources.
+    if (file != u"-")
+        return Script::fromFile(file.startsWith(':') ? "./" + file : file);
+    QFile input;
+    if (!input.open(stdin, QIODevice::ReadOnly))
+        return badInput(Tr::tr("Cannot read the standard input: %1.", input.errorString()));
+    return readToEnd(input, file, Script::sizeLimit).and_then([&](const QByteArray& bytes) {
+        return Script::fromBytes(bytes, file);
+    });
+}
+
+} // namespace
 
 QCommandLineOption clusterOption()
 {
@@ -37,6 +56,8 @@ QList<Fix> ScriptInput::fixes() const
 Result<ClusterChoice> ClusterChoice::from(const Arguments& arguments)
 {
     ClusterChoice choice;
+    for (const Error& fault : choice.m_catalogue.faults())
+        printNote(fault.fullText());
     Result<> made;
     if (arguments.isSet("cluster"))
         made = choice.m_catalogue.resolve(arguments.value("cluster")).map([&](const Cluster& cluster) {
@@ -58,9 +79,7 @@ Result<> ClusterChoice::follow(const Course& course)
 
 Result<ScriptInput> ClusterChoice::read(const QString& file) const
 {
-    // Qt would look for a name that starts with a colon among its resources.
-    const QString path = file == u"-" ? "/dev/stdin" : file.startsWith(':') ? "./" + file : file;
-    return Script::fromFile(path).and_then([&](const Script& script) {
+    return scriptIn(file).and_then([&](const Script& script) {
         return forScript(script, file).map([&](const Cluster& cluster) {
             return ScriptInput{file, script, cluster, m_course};
         });
@@ -79,11 +98,16 @@ Result<Cluster> ClusterChoice::forScript(const Script& script, const QString& fi
                                           file, excerpt(id)));
 }
 
+Result<Cluster> ClusterChoice::given() const
+{
+    if (!m_given)
+        return badInput(Tr::tr("Give a cluster with --cluster. “batchwright-cli clusters” lists the known ones."));
+    return *m_given;
+}
+
 Result<Cluster> requiredCluster(const Arguments& arguments)
 {
-    if (!arguments.isSet("cluster"))
-        return badInput(Tr::tr("Give a cluster with --cluster. “batchwright-cli clusters” lists the known ones."));
-    return Catalogue().resolve(arguments.value("cluster"));
+    return ClusterChoice::from(arguments).and_then(std::mem_fn(&ClusterChoice::given));
 }
 
 Result<ScriptInput> scriptInput(const Arguments& arguments)

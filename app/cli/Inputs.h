@@ -29,6 +29,8 @@ class ClusterChoice
 public:
     static Result<ClusterChoice> from(const Arguments& arguments);
 
+    /// That of --cluster or --course.
+    Result<Cluster> given() const;
     /// "-" stands for standard input.
     Result<ScriptInput> read(const QString& file) const;
 

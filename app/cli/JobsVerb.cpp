@@ -151,6 +151,7 @@ Verb jobsVerb()
 {
     const Options own{
         clusterOption(),
+        courseOption(),
         jsonOption(),
         {"give-up", Tr::tr("Stop asking about a submission whose outcome is unknown. Needs no connection."), "TOKEN"}};
     return {"jobs",

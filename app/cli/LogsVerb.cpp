@@ -94,7 +94,7 @@ Result<Exit> printLogs(Session& session, const JobRecords& jobs)
 Verb logsVerb()
 {
     return {"logs", "ID", Tr::tr("Prints a job's output, and says why the job failed if it did."),
-            Options{clusterOption()} + connectionOptions(),
+            Options{clusterOption(), courseOption()} + connectionOptions(),
             [](const Arguments& arguments) { return withJob(arguments, printLogs); }};
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 Result<Cluster> clusterToCopy(const Arguments& arguments)
 {
-    if (arguments.isSet("cluster"))
+    if (arguments.isSet("cluster") || arguments.isSet("course"))
         return requiredCluster(arguments);
     const Catalogue catalogue;
     const auto featured = std::ranges::find(catalogue.clusters(), true, &Cluster::featured);
@@ -81,7 +81,7 @@ Verb practiceVerb()
     return {"practice",
             {},
             Tr::tr("Runs a practice copy of a Slurm cluster on this computer until interrupted."),
-            {clusterOption(), jsonOption()},
+            {clusterOption(), courseOption(), jsonOption()},
             runPractice};
 }
 

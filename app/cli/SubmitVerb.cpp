@@ -90,6 +90,9 @@ Result<Exit> reportSubmitted(Session& session, const Submitted& submitted, bool 
 
 Result<Exit> submitScript(const Arguments& arguments, const ScriptInput& input)
 {
+    if (input.course && input.course->practice && !arguments.isSet("cluster"))
+        return badInput(Tr::tr("This course runs on a practice copy, not on the real cluster. Start one with "
+                               "“batchwright-cli practice”, and give its definition with --cluster."));
     const Report report = input.check();
     for (const Finding& finding : report.findings)
         printNote(findingLine(input.file, finding));

@@ -45,12 +45,18 @@ void Catalogue::loadUserCopies()
 {
     m_clusters = m_builtIn;
     m_faults.clear();
+    QHash<QString, QString> fileOfId;
     for (const QFileInfo& file : definitionsIn(configPath("clusters"))) {
         auto cluster = loadDefinition(file.filePath());
         if (!cluster) {
             m_faults << cluster.error();
             continue;
         }
+        if (const QString other = std::exchange(fileOfId[cluster->id], file.filePath()); !other.isEmpty())
+            m_faults << Error{Error::Kind::BadInput,
+                              Tr::tr("%1 and %2 both have the id %3, and only the second is used. Give one another id.",
+                                     other, file.filePath(), cluster->id),
+                              {}};
         if (const Cluster* shipped = findBuiltIn(cluster->id)) {
             if (!hasSameHosts(*shipped, *cluster))
                 m_faults << Error{Error::Kind::BadInput,

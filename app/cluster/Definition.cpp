@@ -23,6 +23,39 @@ void describeName(Io& io, const QString& key, QString& name, const QStringList& 
     io.check(key, taken.size() < most, Tr::tr("a definition may hold at most %1 entries of this kind.", most));
 }
 
+/// Also takes them as slurm.conf has them: "a,b", and "ALL" for no restriction.
+template <typename Io>
+void describeNames(Io& io, const QString& key, QStringList& names)
+{
+    static const QRegularExpression separator(R"([\s,]+)");
+    io.value(key, names);
+    names = names.join(',').split(separator, Qt::SkipEmptyParts);
+    if (names == QStringList{"ALL"} && !key.startsWith("deny") && !key.startsWith("feature"))
+        names.clear();
+}
+
+/// Slurm does not tell the names of QOS apart by their case.
+template <typename Io>
+void describeQosNames(Io& io, const QString& key, QStringList& names, const Cluster& cluster)
+{
+    describeNames(io, key, names);
+    const QStringList defined = names.isEmpty() ? QStringList() : namesOf(cluster.qos);
+    for (QString& name : names) {
+        const auto same = std::ranges::find_if(
+            defined, [&](const QString& each) { return each.compare(name, Qt::CaseInsensitive) == 0; });
+        name = same == defined.end() ? name : *same;
+    }
+}
+
+/// As in slurm.conf, zero is no limit.
+template <typename Io>
+void describeMostMemory(Io& io, const QString& key, Limit<Memory>& most)
+{
+    io.value(key, most);
+    if (most == Limit<Memory>(Memory()))
+        most = {};
+}
+
 template <typename Io>
 void describeHosts(Io& io, const QString& key, QStringList& names)
 {
@@ -122,7 +155,8 @@ void describeNodes(Io& io, NodeGroup& group, const QStringList& takenIds)
         row.value("memory", gpus.memory);
         row.value("feature", gpus.feature);
     });
-    io.value("features", group.features);
+    describeNames(io, "features", group.features);
+    io.value("weight", group.weight, 1);
     io.value("uncertain", group.uncertain);
 }
 
@@ -148,17 +182,17 @@ void describePartition(Io& io, Partition& partition, const Cluster& cluster, con
     io.value("max_nodes", partition.maxNodes);
     io.value("max_cpus", partition.maxCpus);
     io.value("max_cpus_per_node", partition.maxCpusPerNode);
-    io.value("max_memory_per_cpu", partition.maxMemoryPerCpu);
-    io.value("max_memory_per_node", partition.maxMemoryPerNode);
+    describeMostMemory(io, "max_memory_per_cpu", partition.maxMemoryPerCpu);
+    describeMostMemory(io, "max_memory_per_node", partition.maxMemoryPerNode);
     io.value("whole_nodes", partition.wholeNodes);
     io.inlineTable("defaults", [&](Io& table) { describeJobDefaults(table, partition.defaults); });
     io.value("qos", partition.qos);
     io.check("qos", partition.qos.isEmpty() || findNamed(cluster.qos, partition.qos),
              Tr::tr("no [[qos]] has the name “%1”.", partition.qos));
-    io.value("allow_qos", partition.allowQos);
-    io.value("deny_qos", partition.denyQos);
-    io.value("allow_accounts", partition.allowAccounts);
-    io.value("deny_accounts", partition.denyAccounts);
+    describeQosNames(io, "allow_qos", partition.allowQos, cluster);
+    describeQosNames(io, "deny_qos", partition.denyQos, cluster);
+    describeNames(io, "allow_accounts", partition.allowAccounts);
+    describeNames(io, "deny_accounts", partition.denyAccounts);
     io.value("price_per_gpu_hour", partition.pricePerGpuHour);
     io.value("price_per_cpu_hour", partition.pricePerCpuHour);
 }
@@ -182,9 +216,9 @@ void describeAccount(Io& io, Account& account, const Cluster& cluster)
 {
     describeName(io, "name", account.name, namesOf(cluster.accounts));
     io.value("about", account.about);
-    io.value("qos", account.qos);
+    describeQosNames(io, "qos", account.qos, cluster);
     io.value("default_qos", account.defaultQos);
-    io.value("partitions", account.partitions);
+    describeNames(io, "partitions", account.partitions);
     describeLimits(io, account.limits);
 }
 
@@ -199,10 +233,10 @@ void describeRule(Io& io, SiteRule& rule)
     io.choice("field", rule.field, fields, std::optional(Field::Script));
     io.required("message", rule.message);
     io.inlineTable("when", [&when = rule.when](Io& table) {
-        table.value("partition", when.partitions);
-        table.value("except_qos", when.exceptQos);
-        table.value("feature", when.features);
-        table.value("gpu_type", when.gpuTypes);
+        describeNames(table, "partition", when.partitions);
+        describeNames(table, "except_qos", when.exceptQos);
+        describeNames(table, "feature", when.features);
+        describeNames(table, "gpu_type", when.gpuTypes);
         table.value("gpus", when.gpus);
         table.value("gpus_per_node_at_least", when.gpusPerNodeAtLeast);
         table.value("nodes_at_least", when.nodesAtLeast);
@@ -263,7 +297,14 @@ void describeSite(Io& io, Cluster& cluster)
     io.check("jump", jumps.size() < 2, Tr::tr("a definition may have only one jump host."));
     cluster.jump = jumps.isEmpty() ? std::nullopt : std::optional(jumps.first());
 
-    io.table("software", [&](Io& table) { table.entries(cluster.software); });
+    io.table("software", [&](Io& table) {
+        for (const char* purpose : {"compiler", "cuda", "mpi", "python", "pytorch"}) {
+            QStringList modules = cluster.software.value(purpose);
+            table.value(purpose, modules);
+            if (!modules.isEmpty())
+                cluster.software[purpose] = modules;
+        }
+    });
     io.table("slurm", [&](Io& table) {
         table.value("whole_cores", cluster.slurm.wholeCores, true);
         table.value("tracks_memory", cluster.slurm.tracksMemory, true);
@@ -341,9 +382,12 @@ void describeCluster(TomlWriter& io, Cluster& cluster)
 Result<Cluster> parseDefinition(const QString& text, const QString& fileName)
 {
     Cluster cluster;
-    return TomlReader::readDocument(text, fileName, [&](TomlReader& io) { describeWhole(io, cluster); }).map([&] {
-        return cluster;
-    });
+    const auto describe = [&](TomlReader& io) {
+        io.check("title", io.has("id") || !io.has("title"),
+                 Tr::tr("this is a course file, not a cluster's definition."));
+        describeWhole(io, cluster);
+    };
+    return TomlReader::readDocument(text, fileName, describe).map([&] { return cluster; });
 }
 
 Result<Cluster> loadDefinition(const QString& path)

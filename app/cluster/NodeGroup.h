@@ -43,6 +43,11 @@ struct NodeGroup {
     QStringList features;
     /// A job that needs these nodes is unverified.
     bool uncertain = false;
+    /// Slurm takes nodes of lower weight first.
+    int weight = 1;
+
+    /// Only a site's own plug-in can keep small jobs off a node. Without one, they at least come there last.
+    int weightInEffect() const { return leastMemory ? std::max(weight, 100) : weight; }
 
     /// Of one type, or of all when `type` is empty.
     int gpuCount(const QString& type = {}) const;

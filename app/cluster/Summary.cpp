@@ -168,6 +168,15 @@ Cluster forOtherUsers(Cluster cluster)
         cluster.gaps.accounts = true;
         cluster.gaps.qos = cluster.gaps.qos || !cluster.qos.isEmpty();
         cluster.defaultAccount.clear();
+        // What is closed to one user may be open to another.
+        for (Partition& partition : cluster.partitions) {
+            if (!partition.closed.isEmpty())
+                cluster.rules << SiteRule{"partition-closed",
+                                          Severity::Doubt,
+                                          Field::Partition,
+                                          std::exchange(partition.closed, {}),
+                                          {.partitions = {partition.name}}};
+        }
     }
     return cluster;
 }

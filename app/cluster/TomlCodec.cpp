@@ -65,6 +65,8 @@ QString TomlCodec<double>::expected()
 template <>
 std::optional<QString> TomlCodec<QString>::read(const toml::node& node)
 {
+    if (const auto day = node.value_exact<toml::date>())
+        return QDate(day->year, day->month, day->day).toString(Qt::ISODate);
     const auto* text = node.as_string();
     return text ? std::optional(QString::fromStdString(text->get())) : std::nullopt;
 }
@@ -194,6 +196,11 @@ template <>
 QString TomlCodec<Memory>::expected()
 {
     return Tr::tr(R"(an amount with its unit, such as "4500 MB" or "90 GB")");
+}
+
+bool saysUnlimited(const toml::node& node)
+{
+    return QStringList{"unlimited", "infinite"}.contains(TomlCodec<QString>::read(node).value_or(QString()).toLower());
 }
 
 QString describeLimitForms(const QString& numberForm)

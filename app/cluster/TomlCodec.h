@@ -34,6 +34,7 @@ BW_DECLARE_TOML_CODEC(QDateTime);
 BW_DECLARE_TOML_CODEC(Duration);
 BW_DECLARE_TOML_CODEC(Memory);
 
+bool saysUnlimited(const toml::node& node);
 QString describeLimitForms(const QString& numberForm);
 
 template <typename T>
@@ -51,15 +52,16 @@ template <typename T>
 struct TomlCodec<Limit<T>> {
     static std::optional<Limit<T>> read(const toml::node& node)
     {
-        if (node.value<std::string_view>() == "unknown")
+        if (TomlCodec<QString>::read(node).value_or(QString()).toLower() == "unknown")
             return Limit<T>::unknown();
-        if (node.value<std::string_view>() == "unlimited")
-            return Limit<T>();
         const toml::array* pair = node.as_array();
         if (pair && pair->size() != 2)
             return {};
-        const auto low = TomlCodec<T>::read(pair ? pair->front() : node);
-        const auto high = pair ? TomlCodec<T>::read(pair->back()) : low;
+        const auto readOne = [](const toml::node& each) {
+            return saysUnlimited(each) ? std::optional(Limit<T>::endless()) : TomlCodec<T>::read(each);
+        };
+        const auto low = readOne(pair ? pair->front() : node);
+        const auto high = pair ? readOne(pair->back()) : low;
         return low && high && *low <= *high ? std::optional(Limit<T>(*low, *high)) : std::nullopt;
     }
 
@@ -68,7 +70,7 @@ struct TomlCodec<Limit<T>> {
         if (limit.isUnknown() || limit.isUnlimited())
             return limit.isUnknown() ? R"("unknown")" : R"("unlimited")";
         const QString low = TomlCodec<T>::write(limit.low());
-        return limit.isInDoubt() ? '[' + low + ", " + TomlCodec<T>::write(limit.high()) + ']' : low;
+        return limit.isInDoubt() ? '[' + low + ", " + write(limit.high()) + ']' : low;
     }
 
     static QString expected() { return describeLimitForms(TomlCodec<T>::expected()); }

@@ -15,6 +15,10 @@ QString explainSyntax(const QString& line, const QString& parserWords)
         return Tr::tr(
             "this line has curly quotes or a no-break space. Type it again with plain quotes and spaces. (%1)",
             parserWords);
+    if (parserWords.contains("escape") || parserWords.contains("unicode scalar"))
+        return Tr::tr(
+            R"(between double quotes, a backslash must be written twice. Text between ''' and ''' is taken as it is. (%1))",
+            parserWords);
     static const QRegularExpression unquoted(R"(^\s*[\w-]+\s*=\s*[^\s"'\[{#][^"'#]*$)");
     return line.contains(unquoted) && !parserWords.contains("redefine")
                ? Tr::tr("this value needs quotes around it. (%1)", parserWords)
@@ -78,9 +82,18 @@ const toml::node* TomlReader::take(const QString& key)
 
 void TomlReader::readTable(const QString& key, const toml::node& node, const std::function<void(TomlReader&)>& describe)
 {
-    check(key, node.is_table(), Tr::tr("“%1” must be a table of keys and values.", key));
     if (m_fault)
         return;
+    if (!node.is_table()) {
+        // Reading an empty table tells which keys it would want.
+        const toml::table empty;
+        std::optional<Fault> unread;
+        TomlReader probe(empty, unread);
+        describe(probe);
+        return check(key, false,
+                     Tr::tr("“%1” must be a table of keys and values, such as { %2 = ... }.", key,
+                            probe.m_missing.value(0, probe.m_asked.value(0, "name"))));
+    }
     TomlReader inner(*node.as_table(), m_fault);
     describe(inner);
     inner.finish();
@@ -95,6 +108,8 @@ void TomlReader::finish()
         if (asked.contains(key))
             continue;
         const QString meant = nearMiss(key, m_asked);
+        if (m_fault && meant.isEmpty())
+            continue;
         m_fault =
             Fault{entry.first.source().begin.line,
                   meant.isEmpty()

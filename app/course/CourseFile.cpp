@@ -281,8 +281,11 @@ Result<Course> parseCourse(const QByteArray& bytes, const QString& fileName)
     Course course;
     return decodeText(bytes, fileName)
         .and_then([&](const DecodedText& decoded) {
-            return TomlReader::readDocument(decoded.text, fileName,
-                                            [&](TomlReader& io) { describeCourse(io, course); });
+            return TomlReader::readDocument(decoded.text, fileName, [&](TomlReader& io) {
+                io.check("login", io.has("title") || !io.has("login"),
+                         Tr::tr("this is a cluster's definition, not a course file."));
+                describeCourse(io, course);
+            });
         })
         .map([&] { return course; });
 }

@@ -42,15 +42,24 @@ int headerEnd(const Script& script)
 
 std::vector<bool> hereDocumentLines(const Script& script)
 {
-    static const QRegularExpression opener(R"((?<!<)<<(?!<)-?\s*\\?(['"]?)([A-Za-z_][\w.-]*)\1)");
+    static const QRegularExpression opener(R"((?<!<)<<(?!<)-?\s*\\?(['"]?)([A-Za-z_!][\w.-]*)\1)");
+    static const QRegularExpression quotedScript(R"((["'])#!(?:(?!\1).)*+\z)");
+    static const QRegularExpression escaped(R"(\\.)");
     std::vector<bool> inside(script.lineCount());
     QString terminator;
+    QString openQuote;
     for (int i = 0; i < script.lineCount(); ++i) {
         const QString& line = script.line(i);
         if (!terminator.isEmpty()) {
             inside[i] = true;
             if (QStringView(line).trimmed() == terminator)
                 terminator.clear();
+        } else if (!openQuote.isEmpty()) {
+            inside[i] = true;
+            if (QString(line).remove(escaped).contains(openQuote))
+                openQuote.clear();
+        } else if (line.contains('!') && !isBlankOrComment(line) && line.contains(quotedScript)) {
+            openQuote = quotedScript.match(line).captured(1);
         } else if (line.contains('<') && !isBlankOrComment(line)) {
             const auto match = opener.match(line);
             const QStringView before = QStringView(line).left(match.capturedStart());
@@ -79,6 +88,15 @@ QList<Command> commandsOf(const Script& script)
         continues = line.endsWith('\\');
     }
     return commands;
+}
+
+bool bodyMentions(const Script& script, const QString& text)
+{
+    for (int i = 0; i < script.lineCount(); ++i) {
+        if (script.line(i).contains(text) && !isBlankOrComment(script.line(i)))
+            return true;
+    }
+    return false;
 }
 
 QString bodyText(const Script& script)

@@ -9,7 +9,7 @@ namespace bw {
 /// The index of the first command: the first line that is neither blank nor a comment.
 int headerEnd(const Script& script);
 
-/// For each line, whether it lies inside a here-document.
+/// For each line, whether it lies inside a here-document, or inside a quoted text that is a script of its own.
 std::vector<bool> hereDocumentLines(const Script& script);
 
 struct Command {
@@ -20,6 +20,9 @@ struct Command {
 
 /// The script's commands, without comments and here-documents.
 QList<Command> commandsOf(const Script& script);
+
+/// Whether a line below the header holds `text`, other than in a comment of its own.
+bool bodyMentions(const Script& script, const QString& text);
 
 /// What follows the header, as the Program page shows it.
 QString bodyText(const Script& script);

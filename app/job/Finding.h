@@ -9,6 +9,8 @@ namespace bw {
 struct Repair {
     QString label;
     QList<LineEdit> edits;
+    /// It may make another job of the script, so only the user's own click applies it.
+    bool isOnlyOffered = false;
 };
 
 enum class Severity : quint8 {

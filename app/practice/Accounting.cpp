@@ -78,7 +78,7 @@ QStringList accountCommands(const Cluster& cluster, const QString& user)
 {
     // Slurm comes with the QOS "normal", and with the account and the user "root".
     QStringList qosNames = namesOf(cluster.qos);
-    qosNames.removeAll("normal");
+    qosNames.removeIf([](const QString& name) { return name.toLower() == "normal"; });
     QStringList accounts = namesOf(cluster.accounts);
     for (const Partition& partition : cluster.partitions)
         accounts += partition.allowAccounts + partition.denyAccounts;

@@ -47,7 +47,7 @@ void settle(JobDefaults& defaults)
 bool isSlurmWord(const QString& text)
 {
     static const QRegularExpression form(R"(\A[A-Za-z0-9_][A-Za-z0-9_.:+@-]*\z)");
-    return form.match(text).hasMatch() && text.toUpper() != "DEFAULT";
+    return form.match(text).hasMatch();
 }
 
 int nodeCap(const QList<NodeGroup>& groups)
@@ -274,7 +274,8 @@ Result<Cluster> practiceCopy(const Cluster& original)
     copy.modules.removeDuplicates();
 
     for (const QString& name : namesThatSlurmReads(copy)) {
-        if (!isSlurmWord(name))
+        // In slurm.conf, a partition called DEFAULT sets the defaults of the others.
+        if (!isSlurmWord(name) || (name.toUpper() == "DEFAULT" && findNamed(copy.partitions, name)))
             return badInput(Tr::tr("Slurm cannot use the name “%1”. Change it in the definition.", excerpt(name)));
     }
     return copy;

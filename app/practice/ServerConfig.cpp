@@ -140,9 +140,7 @@ QString nodeLine(const NodeGroup& group, const QString& name, int port)
     line.add("RealMemory", group.memory);
     line.add("Features", group.features);
     line.add("Gres", gres);
-    // Only a site's own plug-in can keep small jobs off a node. Without one, they at least come here last.
-    if (group.leastMemory)
-        line.add("Weight", 100);
+    line.add("Weight", group.weightInEffect());
     return line.text(' ');
 }
 

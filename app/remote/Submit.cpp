@@ -233,6 +233,10 @@ private:
 
     Result<> conclude(const SubmitAnswer& answer) const
     {
+        if (m_submission.outcome != Submission::Outcome::Submitted && answer.isUnreachable)
+            return fail(Error::Kind::Connection,
+                        Tr::tr("The scheduler does not answer, so nothing was submitted. Try again later."),
+                        answer.words);
         if (m_submission.outcome != Submission::Outcome::Submitted)
             return fail({Error::Kind::Refused, Tr::tr("The cluster did not take the job."), answer.words, "scheduler"});
         notify(answer.words);

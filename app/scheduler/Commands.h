@@ -38,6 +38,8 @@ struct SubmitAnswer {
     QString queue;
     /// Whatever else was printed.
     QString words;
+    /// The refusal is that the scheduler could not be reached at all.
+    bool isUnreachable = false;
 };
 
 /// A partition and QOS to try in place of the script's. An empty one is left as the script has it.

@@ -22,6 +22,11 @@ either() {
     return 1
 }
 
+# id fails if one group has no name, and still prints the others.
+own_groups() {
+    id -Gn 2>/dev/null || true
+}
+
 ask_slurm() {
     section slurm-config briefly scontrol show config
     section slurm-partitions briefly scontrol -a -o show partition
@@ -55,7 +60,7 @@ discover() {
         "${!LSB_BHOSTS_@}" LSF_LSHOSTS_FORMAT SLURM_TIME_FORMAT SLURM_JSON SLURM_YAML SLURM_CLUSTERS
     export LC_ALL=C TZ=UTC
     section user echo "$user"
-    section groups id -Gn
+    section groups own_groups
     # Slurm can come with imitations of bsub and lsid, but not of bqueues.
     if command -v bqueues >/dev/null && { ! command -v scontrol || either bqueues -w -l; } >/dev/null; then
         ask_lsf "$user"

@@ -44,6 +44,8 @@ void NodeSorter::add(const QString& name, NodeGroup kind, const QStringList& par
         m_cluster.nodes << kind;
     }
     NodeGroup& group = m_cluster.nodes[*known];
+    // Some sites weigh each node differently, which is no reason for a group each.
+    group.weight = std::min(group.weight, kind.weight);
     group.names << name;
     ++group.count;
 }

@@ -8,19 +8,9 @@
 namespace bw {
 namespace {
 
-QString withPlainCharacters(QString text)
+bool isAscii(const QString& text)
 {
-    // A word processor makes one dash of "--", so a dash before a whole word stands for two hyphens.
-    static const QRegularExpression longDash(R"((?<=\s)[-\x{2010}-\x{2015}\x{2212}]{1,2}(?<![\s-]-)(?=[a-z]{3}))");
-    static const QRegularExpression dash(R"([\x{2010}-\x{2015}\x{2212}])");
-    static const QRegularExpression doubleQuote(R"([\x{201c}-\x{201f}\x{ab}\x{bb}])");
-    static const QRegularExpression singleQuote(R"([\x{2018}-\x{201b}])");
-    static const QRegularExpression space(R"([\x{a0}\x{2000}-\x{200a}\x{202f}\x{3000}])");
-    static const QRegularExpression invisible(R"([\x{ad}\x{200b}\x{2060}\x{feff}])");
-    text.remove(invisible).replace(space, " ");
-    if (!text.contains("BSUB"))
-        text.replace(longDash, "--");
-    return text.replace(dash, "-").replace(doubleQuote, "\"").replace(singleQuote, "'");
+    return std::ranges::all_of(text, [](QChar c) { return c.unicode() < 128; });
 }
 
 QString describeCharacter(QChar c)
@@ -32,28 +22,6 @@ QString describeCharacter(QChar c)
     if (c.category() == QChar::Other_Format)
         return Tr::tr("an invisible character");
     return Tr::tr("the curly quote %1, which is read as part of the text", QString(c));
-}
-
-void findTypographyOnLine(const Script& script, int line, Findings& findings)
-{
-    const QString& text = script.line(line);
-    if (std::ranges::all_of(text, [](QChar c) { return c.unicode() < 128; }))
-        return;
-    static const QRegularExpression comment(R"((?:"[^"]*"|'[^']*')(*SKIP)(*FAIL)|[ \t]#)");
-    static const QRegularExpression plainlyQuoted(R"("[^"]*"|'[^']*')");
-    const qsizetype commentStart = text.indexOf(comment, text.indexOf('#') + 1);
-    const QString active = text.left(commentStart);
-    const QString unquoted = QString(active).remove(plainlyQuoted);
-    for (const QChar c : unquoted) {
-        if (c.unicode() < 128 || withPlainCharacters(c) == c)
-            continue;
-        findings.append(
-            {Severity::Warning, "typographic-character", Field::Script,
-             Tr::tr("This line holds %1; web pages and word processors put these in.", describeCharacter(c)), line,
-             replacingLine(Tr::tr("Use plain characters"), line,
-                           withPlainCharacters(active) + text.mid(active.size()))});
-        return;
-    }
 }
 
 bool isCause(const Finding& finding)
@@ -75,25 +43,75 @@ Repair disablingLine(const Script& script, int line)
     return replacingLine(Tr::tr("Switch this line off"), line, '#' + script.line(line).trimmed());
 }
 
+Repair disablingUnreadLine(const Script& script, int line)
+{
+    static const QRegularExpression option(R"(-[A-Za-z]|=)");
+    Repair repair = disablingLine(script, line);
+    repair.isOnlyOffered = script.line(line).contains(option);
+    return repair;
+}
+
 Repair disablingOption(const Script& script, const Occurrence& occurrence)
 {
     static const QRegularExpression hasOption(R"(\A\s*#[^#]*\s--?[A-Za-z])");
     const int line = occurrence.word.line;
     const Span value = occurrence.valueSpan.value_or(occurrence.word);
     const QString label = Tr::tr("Go without %1", occurrence.option);
+    const Field field = occurrence.field;
+    const bool shapesJob =
+        (field >= Field::Nodes && field <= Field::Memory) || (field >= Field::Time && field <= Field::Dependency);
     const Span whole{line, occurrence.word.start, value.line == line ? value.end : occurrence.word.end};
     const QString rest = lineWith(script, whole, {}).trimmed();
     if (value.line != line || !rest.contains(hasOption) || rest.endsWith('\\'))
-        return {label, disablingLine(script, line).edits};
+        return {label, disablingLine(script, line).edits, shapesJob};
     const QString alone = script.line(line).section(QRegularExpression(R"(\s+-)"), 0, 0).trimmed() + ' ' +
                           script.line(line).mid(whole.start, whole.end - whole.start);
-    return {label, {{line, 1, {'#' + alone, rest}}}};
+    return {label, {{line, 1, {'#' + alone, rest}}}, shapesJob};
 }
 
 bool isDisabling(const Repair& repair)
 {
     return std::ranges::any_of(repair.edits,
                                [](const LineEdit& edit) { return edit.inserted.value(0).startsWith("##"); });
+}
+
+QString withPlainCharacters(QString text)
+{
+    // A word processor makes one dash of "--", so a dash before a whole word stands for two hyphens.
+    static const QRegularExpression longDash(R"((?<=\s)[-\x{2010}-\x{2015}\x{2212}]{1,2}(?<![\s-]-)(?=[a-z]{3}))");
+    static const QRegularExpression dash(R"([\x{2010}-\x{2015}\x{2212}])");
+    static const QRegularExpression doubleQuote(R"([\x{201c}-\x{201f}\x{ab}\x{bb}])");
+    static const QRegularExpression singleQuote(R"([\x{2018}-\x{201b}])");
+    static const QRegularExpression space(R"([\x{a0}\x{2000}-\x{200a}\x{202f}\x{3000}])");
+    static const QRegularExpression invisible(R"([\x{ad}\x{200b}\x{2060}\x{feff}])");
+    if (isAscii(text))
+        return text;
+    text.remove(invisible).replace(space, " ");
+    if (!text.contains("BSUB"))
+        text.replace(longDash, "--");
+    return text.replace(dash, "-").replace(doubleQuote, "\"").replace(singleQuote, "'");
+}
+
+void findTypographyOnLine(const Script& script, int line, Findings& findings)
+{
+    const QString& text = script.line(line);
+    if (isAscii(text))
+        return;
+    static const QRegularExpression comment(R"((?:"[^"]*"|'[^']*')(*SKIP)(*FAIL)|[ \t]#)");
+    static const QRegularExpression plainlyQuoted(R"("[^"]*"|'[^']*')");
+    const qsizetype commentStart = text.indexOf(comment, text.indexOf('#') + 1);
+    const QString active = text.left(commentStart);
+    const QString unquoted = QString(active).remove(plainlyQuoted);
+    for (const QChar c : unquoted) {
+        if (c.unicode() < 128 || withPlainCharacters(c) == c)
+            continue;
+        findings.append(
+            {Severity::Warning, "typographic-character", Field::Script,
+             Tr::tr("This line holds %1; web pages and word processors put these in.", describeCharacter(c)), line,
+             replacingLine(Tr::tr("Use plain characters"), line,
+                           withPlainCharacters(active) + text.mid(active.size()))});
+        return;
+    }
 }
 
 void findTypography(const Script& script, const Scan& scan, Findings& findings)
@@ -147,36 +165,6 @@ void findShellSyntax(const Script& script, const Occurrence& occurrence, const V
                      line, repair});
 }
 
-void findMissingShebang(const Script& script, Severity severity, Findings& findings)
-{
-    if (script.lineCount() > 0 && script.line(0).startsWith("#!")) {
-        static const QRegularExpression rootless(R"(\A#!\s*((?:usr/)?bin/.*))");
-        if (const auto match = rootless.match(script.line(0)); match.hasMatch())
-            findings.append({Severity::Warning, "shebang", Field::Script,
-                             Tr::tr("The shell's path lacks its first slash, so the job would fail at once."), 0,
-                             replacingLine(Tr::tr("Add the slash"), 0, "#!/" + match.captured(1))});
-        return;
-    }
-    static const QRegularExpression shebang(R"(^\s*(?:#\s*!|!#)\s*(/.*))");
-    constexpr int linesToSearch = 50;
-    for (int i = 0; i < std::min(script.lineCount(), linesToSearch); ++i) {
-        const auto match = shebang.match(script.line(i));
-        if (!match.hasMatch())
-            continue;
-        const QString line = "#!" + match.captured(1);
-        findings.append(
-            {severity, "shebang", Field::Script,
-             Tr::tr("“%1” must be the very first thing in the script, with nothing before or between # and !.",
-                    excerpt(line)),
-             i, Repair{Tr::tr("Put it first"), {{i, 1, {}}, {0, 0, {line}}}}});
-        return;
-    }
-    findings.append({severity, "shebang", Field::Script,
-                     Tr::tr("The first line must say which shell runs the script, such as #!/bin/bash."),
-                     script.lineCount() > 0 ? std::optional(0) : std::nullopt,
-                     Repair{Tr::tr("Add #!/bin/bash"), {{0, 0, {"#!/bin/bash"}}}}});
-}
-
 void noteFileFormat(const Script& script, Findings& findings)
 {
     QStringList traits;
@@ -213,7 +201,10 @@ void foldIntoCauses(Findings& findings)
         return;
     for (qsizetype i = 0; i < findings.size(); ++i) {
         const qsizetype cause = causeOnLine.value(findings[i].line.value_or(-1), i);
-        if (cause == i || findings[i].severity > Severity::Doubt)
+        const Field field = findings[i].field;
+        const bool isOtherOption =
+            field != findings[cause].field && field != Field::Script && findings[cause].field != Field::Script;
+        if (cause == i || findings[i].severity > Severity::Doubt || isOtherOption)
             continue;
         findings[cause].severity = std::min(findings[cause].severity, findings[i].severity);
         findings[i].rule.clear();

@@ -34,7 +34,7 @@ private slots:
                  "#!/bin/bash\n#BSUB -J \"sweep[1-10]%2\"\n#BSUB -q gpu-compute-long\n#BSUB -n 8\n"
                  "#BSUB -R \"span[hosts=1] rusage[mem=64GB]\"\n#BSUB -gpu num=2:gmodel=NVIDIAA100_SXM4_80GB\n"
                  "#BSUB -M 64GB\n#BSUB -W 240:00\n#BSUB -o sweep-%J_%I.out\n##SBATCH --requeue\n\n"
-                 "export TASK_INDEX=$((LSB_JOBINDEX - 1))\nexport TASK_JOB_ID=${LSB_JOBID}_$LSB_JOBINDEX\n"
+                 "export TASK_JOB_ID=${LSB_JOBID}_$LSB_JOBINDEX\nexport TASK_INDEX=$((LSB_JOBINDEX - 1))\n"
                  "srun train --seed $TASK_INDEX --id ${TASK_JOB_ID}\n");
         for (const char* lost : {"--requeue", "from 1", "srun"})
             VERIFY_CONTAINS(job.notes.join('\n'), lost);
@@ -61,6 +61,17 @@ private slots:
         const CarriedJob hybrid =
             carry("#!/bin/bash\n#SBATCH -n 4 -c 8\n\nrun $SLURM_NTASKS $SLURM_CPUS_PER_TASK\n", "ibex", "engr");
         VERIFY_CONTAINS(hybrid.notes.join('\n'), "SLURM_NTASKS and SLURM_CPUS_PER_TASK");
+    }
+
+    void keepsTheGpuModelAndTheRanks()
+    {
+        const auto carried = [&](const QString& lines, const char* from, const char* to) {
+            return carry("#!/bin/bash\n" + lines + '\n', from, to).script.text();
+        };
+        VERIFY_CONTAINS(carried("#SBATCH -t 9 -p gpu -C gtx1080ti --gres=gpu:1", "elsa", "ibex"), "gpu:gtx1080ti:1");
+        VERIFY_CONTAINS(carried("#BSUB -W 9 -gpu num=1:gmodel=NVIDIAGeForceGTX1080Ti", "engr", "ibex"), "gtx1080ti");
+        VERIFY_CONTAINS(carried("#SBATCH -t 9 --gres=gpu:a100:1", "ibex", "mfcf"), "gpu_a100");
+        VERIFY_CONTAINS(carried("#BSUB -n 16 -R span[hosts=1]\nmpirun ./a", "engr", "izar"), "--ntasks=16");
     }
 
     void carriesAUsersTemplateFromItsOwnCluster()

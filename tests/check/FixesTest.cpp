@@ -78,6 +78,8 @@ private slots:
         row("-N 1 -n 80", "Use 2 nodes | Use 40 tasks", "-N 2 -n 80");
         row("-c 48", "Use 40 CPUs for each task", "-c 40");
         row("-p gpuxl --gres=gpu:4", "Use partition gpu-xl", "-p gpu-xl --gres=gpu:4");
+        row("-N 1 --gres=gpu:2 -c 48", "Use 40 CPUs for each task", "-N 1 --gres=gpu:2 -c 40");
+        row("-x i02,i99,i05", "Use nodes other than i[02,05]", "-x i[02,05]");
         row("--gres=gpu:V100:1", "Use 1 volta GPU", "--gres=gpu:volta:1");
     }
 
@@ -105,7 +107,8 @@ private slots:
 
     void makesNoOtherJobOfIt()
     {
-        for (const char* unreadable : {"--time=soon", "--array=1-$N", "--dependency=whenever"})
+        for (const char* unreadable :
+             {"--time=soon", "--array=1-$N", "--dependency=whenever", "--time=2 hourz", "-c $N", "--gres=gpu:1 --=x"})
             QVERIFY2(findFixes(scriptWith({unreadable}), m_izar).isEmpty(), unreadable);
         VERIFY_CONTAINS(findFixes(scriptWith({"-N 1 --gres=gpu:8"}), m_izar).value(0).description, "The commands must");
         const Cluster kuma = Catalogue().resolve("kuma").value();
@@ -114,6 +117,20 @@ private slots:
         const Cluster cpus = Catalogue().resolve(TEST_DATA "/shapes/gpus.toml").value();
         const Fix noGpu = findFixes(scriptWith({"-p cpu --gres=gpu:1"}), cpus, {Field::Partition}).value(0);
         QCOMPARE(noGpu.fields, QList{Field::Gpus});
+    }
+
+    void keepsToWhatWasMeant()
+    {
+        const auto fixesOn = [](const char* id, const char* options) {
+            return findFixes(scriptWith({"-t 60", options}), Catalogue().resolve(id).value());
+        };
+        VERIFY_CONTAINS(fixesOn("ibex", "-C cascadlake&intel").value(0).script.text(), "cascadelake&intel");
+        VERIFY_CONTAINS(fixesOn("mfcf", "-p cpu_pr3 --mem=150G").value(0).script.text(), "-p cpu_");
+        const QList<Fix> eightGpus = fixesOn("kuma", "-p h100 --gres=gpu:8");
+        QCOMPARE(eightGpus.value(0).label, "Spread over 2 nodes");
+        const auto move = std::ranges::find(eightGpus, "Use partition l40s", &Fix::label);
+        QVERIFY(move != eightGpus.end() && !move->keepsRequest);
+        VERIFY_CONTAINS(move->description, "L40S 48 GB");
     }
 
     void leavesLockedFieldsAlone()

@@ -78,6 +78,7 @@ void addEpflRows()
     kuma.fits("-p l40s -t 5 --gres=gpu:1 --mem=59000M", "cpus-raised", "from 1 to 10");
     kuma.blocked("-t 5 --gres=gpu:1", "partition-required", "h100 or l40s");
     kuma.blocked("-p h100 -t 5 --gres=gpu:5", "gpus-per-node");
+    kuma.blocked("-p l40s -t 5 --gres=gpu:1 --mem=400G", "memory-per-node", "368 GB");
     kuma.blocked("-p l40s -q debug -t 5 --gres=gpu:3", "gpu-limit");
     kuma.blocked("-p h100 -q long -t 7-1", "time-limit");
     kuma.blocked("-p h100 -q build -t 5 --mem=100G", "cpu-limit", "16 CPUs");
@@ -93,6 +94,13 @@ void addIbexRows()
     ibex.fits("-t 60 --gres=gpu:v100:2 --mem=32G", "memory-below-gpu-memory", "64 GB");
     ibex.fits("-t 60 -C largemem --mem=370000M");
     ibex.fits("-t 60 -n 1300");
+    ibex.fits("-t 60 -C largemem -n 32 --mem-per-cpu=50G");
+    ibex.fits("-t 60 -N 4 --ntasks-per-node=40 --exclusive");
+    ibex.fits("-t 60 -N 4 --gres=gpu:a100:4 --exclusive --mem=400G");
+    ibex.blocked("-t 60 -N 1 -n 256", "cpus-per-node", "192 CPUs");
+    ibex.blocked("-t 60 -N 1 -n 256 --mem=64G", "cpus-per-node", "192 CPUs");
+    ibex.blocked("-t 60 -C intel --mem=355G", "memory-per-node",
+                 "up to 350 GB of memory, or else of at least 370000 MB");
     ibex.open("-t 60 -C [intel]&[local_1T]", "unknown-feature", "local_1T");
     ibex.open("-t 60 --gres=gpu:v100:8 --mem=500G", "memory-per-node", "may still run");
     ibex.open("-t 60 --mem=5T", "memory-per-node");
@@ -114,6 +122,7 @@ void addOtherSitesRows()
     engr.fits("-q gpu-compute-long -W 504:00 -gpu num=4:gmodel=NVIDIAA100_SXM4_80GB");
     engr.open("-q gpu-compute -n 48 -R span[hosts=1] -gpu num=8", "cpus-per-node");
     engr.fits("-q interactive", "interactive-only");
+    engr.open("-q of-some-lab", "unknown-partition");
     engr.open("-q interactive -W 10", "limit-unknown");
     engr.open("-q normal -gpu num=1:gmodel=TeslaK40m", "vnc-only-gpu");
     engr.blocked("-q gpu-compute -n 49 -R span[hosts=1] -gpu num=8", "cpus-per-node");
@@ -233,6 +242,20 @@ private slots:
         QCOMPARE(std::ranges::count(noted.findings, "budget", &Finding::rule), 1);
         limits.unmodelled = {"MaxTRES billing=4"};
         QCOMPARE(checkScript(script, site).verdict(), Verdict::Unverified);
+    }
+
+    void takesTheDefaultsThatSlurmWould()
+    {
+        Cluster site = clusterNamed("izar");
+        site.gaps = {};
+        site.defaultQos.clear();
+        const auto verdict = [&] { return checkScript(scriptWith({"-t 9-0"}), site).verdict(); };
+        QCOMPARE(verdict(), Verdict::Unverified);
+        site.qos.resize(1);
+        QCOMPARE(verdict(), Verdict::Blocked);
+        site.qos.clear();
+        site.accounts = {{.name = "lab", .limits = {.time = Duration::fromHours(1)}}};
+        QCOMPARE(verdict(), Verdict::Blocked);
     }
 
     void putsTotalsAndLinesInWords()

@@ -99,6 +99,9 @@ private slots:
         row({"discover"}, "login host");
         row({"submit", "--cluster", small, "--upload", "absent", fitting()}, "no such folder");
         row({"practice", "--cluster", "engr"}, "LSF");
+        row({"cancel", "--course", small, "1"}, "not a course file");
+        const QString lessons = TEST_DATA "/../../resources/courses/first-steps.toml";
+        row({"submit", "--course", lessons, "--host", "127.0.0.1", fitting()}, "runs on a practice copy");
     }
 
     void wrongUsage()
@@ -150,6 +153,22 @@ private slots:
         const CliResult fixed = runCli({"fix", "--cluster", small, tooLong()});
         VERIFY_EXIT(fixed, 0);
         QCOMPARE(fixed.out, contentsOf(tooLong()).replace("short", "batch"));
+    }
+
+    void aScriptFromWindowsOnStandardInput()
+    {
+        const QByteArray clean = contentsOf(fitting());
+        const QByteArray windows = "\xEF\xBB\xBF" + QByteArray(clean).replace("\n", "\r\n");
+        const auto fixed = [&](const QStringList& options) {
+            QProcess fix;
+            fix.start(cliProgram(), QStringList{"fix", "--cluster", small, "-"} + options);
+            fix.write(windows);
+            fix.closeWriteChannel();
+            fix.waitForFinished();
+            return fix.readAll();
+        };
+        QCOMPARE(fixed({}), windows);
+        QCOMPARE(fixed({"--all"}), clean);
     }
 
     void nothingIsSentForABlockedJobOrAForeignFolder()

@@ -72,6 +72,14 @@ private slots:
         VERIFY_CONTAINS(catalogue.resolve("broken").error().message, "broken.toml:3");
     }
 
+    void twoFilesWithOneIdAreReported()
+    {
+        const QByteArray text = definitionText(loadDefinition(TEST_DATA "/mixed.toml").value()).toUtf8();
+        VERIFY_OK(saveFile(configPath("clusters/a.toml"), text));
+        VERIFY_OK(saveFile(configPath("clusters/b.toml"), text));
+        VERIFY_CONTAINS(Catalogue().faults().value(0).message, "both have the id");
+    }
+
     void aRefreshedCopyIsKeptAndCanBeReverted()
     {
         Catalogue catalogue;

@@ -81,6 +81,30 @@ private slots:
         QVERIFY(limit(R"("unlimited")").isUnlimited());
         QVERIFY(limit(R"("unknown")").isUnknown());
         QVERIFY(limit("[4, 8]") == Limit<int>(4, 8));
+        QVERIFY(limit(R"([4, "unlimited"])") == Limit<int>(4, Limit<int>::endless()));
+    }
+
+    void valuesMayBeCopiedFromSlurmsOwnFiles_data()
+    {
+        QTest::addColumn<QString>("copied");
+        QTest::addColumn<QString>("clean");
+        QTest::newRow("commas") << R"(allow_accounts = "a,b")" << R"(allow_accounts = ["a", "b"])";
+        QTest::newRow("ALL") << R"(allow_accounts = "ALL")" << "";
+        QTest::newRow("UNLIMITED") << R"(max_time = "UNLIMITED")" << "";
+        QTest::newRow("no memory ceiling") << R"(max_memory_per_cpu = "0 MB")" << "";
+        const QString qos = "\n[[qos]]\nname = \"normal\"";
+        QTest::newRow("case of a QOS") << R"(allow_qos = ["Normal"])" + qos << R"(allow_qos = ["normal"])" + qos;
+        const QString source = "[[source]]\ncovers = \"all\"\nfrom = \"staff\"\ndate = ";
+        QTest::newRow("bare date") << source + "2026-12-01" << source + R"("2026-12-01")";
+    }
+
+    void valuesMayBeCopiedFromSlurmsOwnFiles()
+    {
+        QFETCH(QString, copied);
+        QFETCH(QString, clean);
+        const auto cluster = parseDefinition(smallest + copied, "f");
+        VERIFY_OK(cluster);
+        QVERIFY(*cluster == parseDefinition(smallest + clean, "f").value());
     }
 
     void awkwardValuesSurviveWriting()
@@ -88,7 +112,7 @@ private slots:
         Cluster cluster = parseDefinition(smallest, "f").value();
         cluster.about = "a \"quoted\" \\ back\tslash,\r\n\"\"\" and é%1\x01\"";
         cluster.setUp = "\nmodule load slurm \\\n";
-        cluster.software["a b.c"] = QStringList{"x"};
+        cluster.software["python"] = QStringList{"a b.c"};
         cluster.partitions.first().nodes.clear();
         cluster.partitions.first().maxTime = Duration::fromSeconds(90061);
         cluster.qos << Qos{.name = "none", .limits = {.time = Duration(), .perJob = {.memory = Memory(), .gpus = 0}}};
@@ -125,6 +149,10 @@ private slots:
             << changed("1\"\n", "1\"\nkeys = [{ sha256 = \"SHA256:abc\" }]\n") << 7 << "43 characters";
         QTest::newRow("no partition") << whole.left(whole.indexOf("[[partition]]")) << 1
                                       << "at least one [[partition]]";
+        QTest::newRow("misspelt software") << whole + "[software]\npyhton = [\"p\"]" << 17 << "Did you mean “python”?";
+        QTest::newRow("number for a table") << whole + "[[qos]]\nname = \"q\"\nper_job = 4" << 18 << "such as { nodes";
+        QTest::newRow("backslash") << whole + R"(about = "C:\Users")" << 16 << "written twice";
+        QTest::newRow("a course") << "format = 1\ntitle = \"T\"\ncluster = \"izar\"" << 2 << "a course file";
         QTest::newRow("empty") << "" << 1 << "“format” is missing";
         QTest::newRow("deep key") << whole + QString("a.").repeated(100000) + "a = 1" << 16 << "64 levels";
         QTest::newRow("huge host list") << changed("count = 2", "names = \"n[1-999999999]\"") << 10 << "65536";

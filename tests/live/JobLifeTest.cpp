@@ -1,3 +1,4 @@
+#include "Shell.h"
 #include "live/SlurmSite.h"
 #include "remote/Correction.h"
 #include "remote/Jobs.h"
@@ -140,6 +141,17 @@ private slots:
         QVERIFY(m_site.run({"jobs", "--json"}).objectWith("name", "refused").isEmpty());
     }
 
+    void aControllerThatIsDownIsNoRefusal()
+    {
+        const QString conf = QDir::home().filePath("down.conf");
+        writeFile(conf, contentsOf(m_site.practice().slurmConf()) +
+                            fill("\nSlurmctldPort=%1\nMessageTimeout=1\n", freePort()).toUtf8());
+        const CliResult result =
+            m_site.run({"submit", slurmScript("down", {"true"})}, "export SLURM_CONF=" + shellQuote(conf));
+        VERIFY_EXIT(result, 4);
+        VERIFY_CONTAINS(result.err, "nothing was submitted");
+    }
+
     void theLoginsHabitsChangeNothing()
     {
         const QString habits =
@@ -186,6 +198,7 @@ private slots:
         const ssh::Hop hop = m_site.practice().endpoint().target;
         const CliResult discovered = runCli(QStringList{"discover"} + optionsFor(hop));
         VERIFY_EXIT(discovered, 0);
+        VERIFY_CONTAINS(discovered.out, R"(id = "practice-127-0-0-1")");
         writeFile(QDir::homePath() + "/found.toml", discovered.out);
         VERIFY_EXIT(runCli({"submit", "--cluster", "found.toml", "--user", hop.user, "--identity", hop.identityFile,
                             slurmScript("found", {"--partition=gpu", "--gres=gpu:a100:2", "true"})}),

@@ -158,9 +158,7 @@ void PartitionPage::refreshQos()
     unnamed.qos.clear();
     const QString usual = effectiveQos(unnamed, cluster());
     QList<Choice> choices;
-    for (const QString& name :
-         usableQos(cluster(), findNamed(cluster().accounts,
-                                        request().account.isEmpty() ? cluster().defaultAccount : request().account))) {
+    for (const QString& name : usableQos(cluster(), accountOf(request(), cluster()))) {
         const Qos& qos = *findNamed(cluster().qos, name);
         choices << withFitAsPair({name, titleOf(name, name == usual), limitsSummary(qos.limits), qos.about},
                                  Field::Partition, withQos(request(), cluster(), name), cluster());

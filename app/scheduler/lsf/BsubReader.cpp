@@ -222,7 +222,7 @@ private:
             return refuse(Tr::tr("&& between conditions"), QString(m_value).replace(loneAmpersand, "&&"));
         if (!bare.isEmpty())
             readSelection(bare);
-        QStringList seen;
+        QSet<QString> seen;
         for (const auto& match : section.globalMatch(m_value)) {
             const QString name = match.captured(1);
             if (seen.contains(name))

@@ -61,12 +61,32 @@ bool splitWords(const QString& text, int line, int start, QList<Word>& words)
     return true;
 }
 
+/// For the words from `stray` up to the next option: they are more of the last value, or a remark on it.
+Repair mendingStrayWords(const Script& script, const QList<Word>& words, qsizetype stray, const Occurrence& last)
+{
+    const int line = words[stray].span.line;
+    const bool hasUnit = last.field == Field::Time || last.field == Field::Memory || last.field == Field::Gpus;
+    if (!last.valueSpan || last.valueSpan->line != line || hasUnit || words[stray].text.startsWith('-'))
+        return disablingUnreadLine(script, line);
+    QStringList value{last.value};
+    qsizetype next = stray;
+    for (; next < words.size() && words[next].span.line == line && !words[next].text.startsWith('-'); ++next)
+        value << words[next].text;
+    if (last.option == "-R" ? value[1].contains('[') : last.option == "-J" && !value[1].startsWith('('))
+        return replacingLine(
+            Tr::tr("Quote the value"), line,
+            lineWith(script, {line, last.valueSpan->start, words[next - 1].span.end}, quoteValue(value.join(' '), {})));
+    if (next < words.size() || value[1].isEmpty() || !(value[1].front().isLetter() || value[1].startsWith('(')))
+        return disablingUnreadLine(script, line);
+    return replacingLine(Tr::tr("Make it a remark"), line,
+                         QString(script.line(line)).insert(words[stray].span.start, "# "));
+}
+
 void readWords(const Script& script, const QList<Word>& words, Scan& scan)
 {
-    const auto refuse = [&](const Word& word, const QString& rule, const QString& message) {
+    const auto refuse = [&](const Word& word, const QString& rule, const QString& message, const Repair& repair) {
         if (scan.findings.size() < mostFindings)
-            scan.findings.append(
-                {Severity::Error, rule, Field::Script, message, word.span.line, disablingLine(script, word.span.line)});
+            scan.findings.append({Severity::Error, rule, Field::Script, message, word.span.line, repair});
     };
     static const QRegularExpression gluedValue(R"(\A-(?:[nWM](?=[0-9])|[JR](?=.{2})|q(?=.)))");
     for (qsizetype i = 0; i < words.size(); ++i) {
@@ -75,7 +95,8 @@ void readWords(const Script& script, const QList<Word>& words, Scan& scan)
             return refuse(word, "stray-word",
                           Tr::tr("“%1” is neither an option of bsub nor a value. Quote a value that has spaces, and "
                                  "start a remark with #.",
-                                 excerpt(word.text)));
+                                 excerpt(word.text)),
+                          mendingStrayWords(script, words, i, i > 0 ? scan.options.last() : Occurrence()));
         Occurrence found{word.text, word.text, {}, Field::Script, word.span, {}};
         const bool known = modelledOptions().contains(word.text) || isHarmless(word.text);
         if (!known && word.text.contains(gluedValue)) {
@@ -86,7 +107,8 @@ void readWords(const Script& script, const QList<Word>& words, Scan& scan)
             found.value = words[++i].text;
             found.valueSpan = words[i].span;
         } else if (known && !isFlag(word.text)) {
-            return refuse(word, "missing-value", Tr::tr("%1 needs a value.", word.text));
+            return refuse(word, "missing-value", Tr::tr("%1 needs a value.", word.text),
+                          disablingOption(script, found));
         }
         found.field = modelledOptions().value(found.option, Field::Script);
         if (found.field == Field::Script && !isHarmless(found.option) && scan.findings.size() < mostFindings)
@@ -118,6 +140,15 @@ Scan scanDirectives(const Script& script)
         QList<Word> words;
         bool closed = splitWords(script.line(line), line, *start, words);
         while (closed && script.line(line).endsWith('\\') && line + 1 < script.lineCount()) {
+            if (const QString below = script.line(line + 1).trimmed();
+                !below.isEmpty() && !below.startsWith('#') && !below.startsWith('-')) {
+                if (scan.findings.size() < mostFindings)
+                    scan.findings.append(
+                        {Severity::Error, "stray-word", Field::Script,
+                         Tr::tr("This line ends in a backslash, so bsub reads the command below as options."), line,
+                         replacingLine(Tr::tr("Remove the backslash"), line, script.line(line).chopped(1).trimmed())});
+                break;
+            }
             const QString& next = script.line(++line);
             closed = splitWords(next, line, directiveStart(next).value_or(next.startsWith('#') ? 1 : 0), words);
         }
@@ -129,7 +160,7 @@ Scan scanDirectives(const Script& script)
         else if (startsWithOption)
             scan.findings.append({Severity::Error, "unclosed-quote", Field::Script,
                                   Tr::tr("A quote on this line is never closed."), first,
-                                  disablingLine(script, first)});
+                                  disablingUnreadLine(script, first)});
         else if (script.line(first).startsWith("#BSUB") && words.first().text.front().unicode() < 128)
             scan.findings.append({Severity::Warning, "misspelt-directive", Field::Script,
                                   Tr::tr("bsub ignores this line, as its first option does not start with a hyphen."),

@@ -4,6 +4,7 @@
 #include "Tr.h"
 #include "Words.h"
 #include "job/Body.h"
+#include "scheduler/Shebang.h"
 #include "scheduler/Slips.h"
 #include "scheduler/lsf/BsubReader.h"
 #include "scheduler/lsf/BsubScanner.h"
@@ -46,9 +47,9 @@ JobRequest inSlots(JobRequest request)
 void editSection(OptionEditor& editor, Field field, const QString& name,
                  const std::function<QString(const QString&)>& edit)
 {
-    const QRegularExpression section(name == "select"
-                                         ? R"(\bselect\s*\[([^\]]*)\]|\A([\w()&|\s]+?)(?=\s*(?:[a-z]+\s*\[|\z)))"
-                                         : "\\b" + name + R"(\s*\[([^\]]*)\])");
+    const QRegularExpression section(
+        name == "select" ? R"(\bselect\s*\[([^\]]*)\]|\A([\w()&|\s]+?)(?<!\s)(?=\s*+(?:\b[a-z]++\s*\[|\z)))"
+                         : "\\b" + name + R"(\s*\[([^\]]*)\])");
     const auto spelled = [&](const QString& content) {
         return content.isEmpty() ? QString() : name + '[' + content + ']';
     };
@@ -201,6 +202,11 @@ void findLsfSlips(const Script& script, const Scan& scan, Reading& reading)
     }
     if (!scan.directiveLines.isEmpty() && scan.directiveLines.last() > end) {
         const auto quoted = hereDocumentLines(script);
+        // A repair there would change the script that this one writes.
+        for (Finding& finding : findings) {
+            if (finding.repair && finding.line && quoted[*finding.line])
+                finding.repair->isOnlyOffered = true;
+        }
         const auto inside = std::ranges::find_if(scan.directiveLines, [&](int line) { return quoted[line]; });
         if (inside != scan.directiveLines.end())
             findings.append(
@@ -248,7 +254,7 @@ Reading LsfDialect::read(const Script& script, const Cluster& cluster) const
     const Scan scan = bsub::scanDirectives(script);
     Reading reading;
     Findings& findings = reading.findings;
-    findMissingShebang(script, Severity::Warning, findings);
+    checkShebang(script, Severity::Warning, findings);
     findTypography(script, scan, findings);
     for (const Occurrence& each : scan.options) {
         if (findings.size() >= mostFindings)

@@ -228,7 +228,7 @@ Result<Cluster> discoverLsf(const Replies& replies)
     cluster.scheduler = SchedulerKind::Lsf;
     readQueuesAndHosts(cluster, replies);
     if (cluster.partitions.isEmpty()) {
-        return fail(Error::Kind::Refused, Tr::tr("LSF shows no queue on this host. Try again later."),
+        return fail(Error::Kind::Connection, Tr::tr("LSF shows no queue on this host. Try again later."),
                     replies.complaint("lsf-queues"));
     }
     readLsfSettings(cluster, replies);

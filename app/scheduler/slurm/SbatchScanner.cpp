@@ -74,10 +74,15 @@ private:
         m_scan.findings << finding;
     }
 
+    bool hasValueApart(const Word& word) const
+    {
+        return !word.text.contains('=') && m_next < m_words.size() && m_words[m_next].span.line == word.span.line &&
+               !m_words[m_next].text.startsWith('-');
+    }
+
     void skipValueOf(const Word& word)
     {
-        if (!word.text.contains('=') && m_next < m_words.size() && m_words[m_next].span.line == word.span.line &&
-            !m_words[m_next].text.startsWith('-'))
+        if (hasValueApart(word))
             ++m_next;
     }
 
@@ -125,13 +130,19 @@ private:
     void readShort(const Word& word)
     {
         const QString asLong = word.text.mid(1).section('=', 0, 0);
-        if (const auto meant = optionsByName(asLong);
-            asLong.size() > 2 && meant.size() == 1 && asLong == meant.first()->name) {
-            skipValueOf(word);
-            return refuse(
-                word, "misspelt-option",
-                Tr::tr("-%1 needs two hyphens. With one, sbatch reads each letter as an option or a value.", asLong),
-                asLong);
+        const auto meant = asLong.size() > 2 ? optionsByName(asLong.toLower()) : QList<const Option*>();
+        const bool isLongName = meant.size() == 1 && asLong == meant.first()->name;
+        if (isLongName || (meant.size() == 1 && (word.text.contains('=') || hasValueApart(word)))) {
+            const qsizetype before = m_scan.findings.size();
+            refuse(word, "misspelt-option",
+                   Tr::tr("-%1 needs two hyphens. With one, sbatch reads each letter as an option or a value.", asLong),
+                   meant.first()->name);
+            // sbatch takes "-out=log", and writes the log to "ut=log".
+            const bool isTaken = word.text.contains('=') && (asLong.startsWith('o') || asLong.startsWith('e'));
+            if (!isTaken || isLongName)
+                return skipValueOf(word);
+            if (m_scan.findings.size() > before)
+                m_scan.findings.last().severity = Severity::Warning;
         }
         for (int i = 1; i < word.text.size(); ++i) {
             const Option* option = optionByLetter(word.text[i]);

@@ -23,10 +23,20 @@ std::optional<Repair> replacingValue(const Script& script, const Occurrence& occ
                          lineWith(script, *occurrence.valueSpan, quoteValue(value, {})));
 }
 
-bool isFreeText(Field field)
+/// A bare number that is tiny in megabytes, or whose remark speaks of gigabytes.
+bool meansGigabytes(const Script& script, const Occurrence& occurrence)
 {
-    return field == Field::Name || field == Field::Output || field == Field::ErrorLog || field == Field::WorkDir ||
-           field == Field::Script;
+    static const QRegularExpression strayUnit(R"(\A\s+[A-Za-z])");
+    static const QRegularExpression remarkedUnit(R"(\A\s*#\s*(?:in\s+)?([0-9]*)\s*G(?:i?B)?\b)",
+                                                 QRegularExpression::CaseInsensitiveOption);
+    const int amount = occurrence.value.toInt();
+    if (amount <= 0 || amount >= 1000)
+        return false;
+    const Span span = occurrence.valueSpan.value_or(occurrence.word);
+    const QString after = script.line(span.line).mid(span.end, 80);
+    const auto remark = remarkedUnit.match(after);
+    return !after.contains(strayUnit) &&
+           (amount < 100 || (remark.hasMatch() && QStringList{"", occurrence.value}.contains(remark.captured(1))));
 }
 
 bool hasUnmodelledEffect(const Occurrence& occurrence, const Cluster& cluster)
@@ -57,7 +67,17 @@ void findLateDirectives(const Script& script, int firstCommand, Findings& findin
             late << i;
     }
     const QString command = firstCommand < script.lineCount() ? script.line(firstCommand).trimmed() : QString();
-    if (command.startsWith("--")) {
+    static const QRegularExpression damaged(R"(\A\s*(#?)SBATCH\s+(-.*))");
+    if (const auto match = damaged.match(command.contains("SBATCH") ? withPlainCharacters(command) : QString());
+        match.hasMatch()) {
+        findings.append(
+            {Severity::Warning, "misspelt-directive", Field::Script,
+             match.capturedLength(1) == 0
+                 ? Tr::tr("This line lacks its #, so it is run as a command, and ends the directives.")
+                 : Tr::tr(
+                       "An invisible character before #SBATCH makes this line a command, which ends the directives."),
+             firstCommand, replacingLine(Tr::tr("Make it a directive"), firstCommand, "#SBATCH " + match.captured(2))});
+    } else if (command.startsWith("--")) {
         findings.append({Severity::Warning, "wrapped-directive", Field::Script,
                          Tr::tr("“%1” has no #SBATCH before it, so it is run as a command, and ends the directives.",
                                 excerpt(command)),
@@ -121,7 +141,6 @@ void findMisreadOption(const Script& script, const Occurrence& occurrence, const
     static const QRegularExpression optionLike(R"(\A--?[A-Za-z])");
     static const QRegularExpression jobFolder(R"((%[0-9]*[jJAa][^/]*)/)");
     static const QRegularExpression noLogFile(jobFolder.pattern() + R"(|/\z)");
-    static const QRegularExpression spacedUnit(R"([0-9]\s+[A-Za-z])");
     const bool valueIsApart = occurrence.valueSpan &&
                               (occurrence.valueSpan->line != line || occurrence.valueSpan->start > occurrence.word.end);
 
@@ -147,10 +166,9 @@ void findMisreadOption(const Script& script, const Occurrence& occurrence, const
              Tr::tr("%1=%2 is short for --tasks-per-node: %2 on every node, not %2 in all.", occurrence.spelling,
                     excerpt(value)),
              replacingLine(Tr::tr("Use --ntasks"), line, lineWith(script, name, "--ntasks")));
-    } else if (occurrence.field == Field::Memory && value.size() <= 2 && value.toInt() > 0 &&
-               !script.line(line).contains(spacedUnit)) {
+    } else if (occurrence.field == Field::Memory && meansGigabytes(script, occurrence)) {
         warn("memory-without-unit",
-             Tr::tr("Slurm reads %1 without a unit as %1 MB, which is too little for nearly any program.", value),
+             Tr::tr("Slurm reads %1 without a unit as %1 MB, which is too little for most programs.", value),
              replacingValue(script, occurrence, Tr::tr("Make it %1 GB", value), value + 'G'));
     } else if ((occurrence.field == Field::Output || occurrence.field == Field::ErrorLog) &&
                value.contains(noLogFile)) {
@@ -175,12 +193,12 @@ void findMisreadOption(const Script& script, const Occurrence& occurrence, const
     } else if (QStringList{"--test-only", "--help", "--usage", "--version"}.contains(occurrence.option)) {
         findings.append({Severity::Error, "never-submits", Field::Script,
                          Tr::tr("With %1, sbatch submits no job.", occurrence.option), line,
-                         disablingLine(script, line)});
+                         disablingOption(script, occurrence)});
     } else if (occurrence.option == "--wait") {
         warn("waits-for-end", Tr::tr("With --wait, sbatch stays on the login node until the job has ended."),
-             disablingLine(script, line));
+             disablingOption(script, occurrence));
     } else if (occurrence.option == "--hold") {
-        warn("held", Tr::tr("With --hold, the job waits until you release it."), disablingLine(script, line));
+        warn("held", Tr::tr("With --hold, the job waits until you release it."), disablingOption(script, occurrence));
     } else if (hasUnmodelledEffect(occurrence, cluster)) {
         findings << unmodelledOption(value.isEmpty() ? occurrence.option : occurrence.option + '=' + value, line);
     }
@@ -190,6 +208,7 @@ void findConflicts(const Script& script, const QList<Occurrence>& options, Findi
 {
     QHash<QString, const Occurrence*> seen;
     const Occurrence* memory = nullptr;
+    int lineInConflict = -1;
     for (const Occurrence& each : options) {
         if (findings.size() >= mostFindings)
             return;
@@ -200,9 +219,10 @@ void findConflicts(const Script& script, const QList<Occurrence>& options, Findi
                              Tr::tr("%1 is also on line %2. The last one counts: “%3”.", each.option,
                                     earlier->word.line + 1, excerpt(each.value)),
                              line});
-        if (each.field != Field::Memory)
+        if (each.field != Field::Memory || line == lineInConflict)
             continue;
         if (memory && memory->option != each.option) {
+            lineInConflict = line;
             const Span whole{line, each.word.start,
                              each.valueSpan && each.valueSpan->line == line ? each.valueSpan->end : each.word.end};
             const QString rest = lineWith(script, whole, {}).trimmed();
@@ -219,9 +239,24 @@ void findConflicts(const Script& script, const QList<Occurrence>& options, Findi
     }
 }
 
+void findEmptyNames(const Script& script, const QList<Occurrence>& options, const Cluster& cluster, Findings& findings)
+{
+    // Without accounting, Slurm looks at neither account nor QOS.
+    for (const auto& [field, isLookedUp] :
+         {std::pair{Field::Account, cluster.gaps.accounts || !cluster.accounts.isEmpty()},
+          {Field::Partition, true},
+          {Field::Qos, cluster.gaps.qos || !cluster.qos.isEmpty()}}) {
+        const auto last = std::ranges::find(options.rbegin(), options.rend(), field, &Occurrence::field);
+        if (isLookedUp && last != options.rend() && last->value.isEmpty())
+            findings.append({Severity::Error, "missing-value", field,
+                             Tr::tr("%1 has no value. Fill it in, or go without it.", last->option), last->word.line,
+                             disablingOption(script, *last)});
+    }
+}
+
 void findIgnoredDirectives(const Script& script, Findings& findings)
 {
-    static const QRegularExpression lookalike(R"(^([\s\x{a0}]*)#([A-Za-z]{5,7})([\s\x{a0}]+-.*))");
+    static const QRegularExpression lookalike(R"(^\s*#([A-Za-z]{5,7})(\s*-.*))");
     const int end = headerEnd(script);
     for (int i = 0; i < end && findings.size() < mostFindings; ++i) {
         const QString& text = script.line(i);
@@ -232,22 +267,23 @@ void findIgnoredDirectives(const Script& script, Findings& findings)
                  Tr::tr("A directive on the #! line is ignored, and confuses the shell."), i,
                  Repair{Tr::tr("Give it its own line"), {{0, 1, {text.left(start).trimmed(), text.mid(start)}}}}});
         }
-        const auto match = text.startsWith(directivePrefix) ? QRegularExpressionMatch() : lookalike.match(text);
-        if (!match.hasMatch() || nearMiss(match.captured(2), {"SBATCH"}).isEmpty())
+        const auto match =
+            text.startsWith(directivePrefix) ? QRegularExpressionMatch() : lookalike.match(withPlainCharacters(text));
+        if (!match.hasMatch() || nearMiss(match.captured(1), {"SBATCH"}).isEmpty())
             continue;
-        const bool spelledRight = match.captured(2) == "SBATCH";
+        const bool spelledRight = match.captured(1) == "SBATCH";
         findings.append({Severity::Warning, spelledRight ? "indented-directive" : "misspelt-directive", Field::Script,
                          spelledRight
                              ? Tr::tr("#SBATCH must start at the left margin. Indented, it is only a comment.")
-                             : Tr::tr("#%1 is only a comment. A directive starts with #SBATCH.", match.captured(2)),
-                         i, replacingLine(Tr::tr("Make it a directive"), i, "#SBATCH" + match.captured(3))});
+                             : Tr::tr("#%1 is only a comment. A directive starts with #SBATCH.", match.captured(1)),
+                         i, replacingLine(Tr::tr("Make it a directive"), i, "#SBATCH " + match.captured(2).trimmed())});
     }
     findLateDirectives(script, end, findings);
 }
 
 void readForeignDirectives(const Script& script, Reading& reading)
 {
-    Repair repair{Tr::tr("Switch these lines off"), {}};
+    Repair repair{.label = Tr::tr("Switch these lines off"), .isOnlyOffered = true};
     const int end = headerEnd(script);
     for (int i = 0; i < end; ++i) {
         const bool isLsf = script.line(i).startsWith("#BSUB");
@@ -267,39 +303,6 @@ void readForeignDirectives(const Script& script, Reading& reading)
                                  Tr::tr("#BSUB and #PBS lines belong to other schedulers. sbatch reads some of them, "
                                         "and not always rightly: -W 2:00 becomes 2 minutes."),
                                  repair.edits.first().first, repair});
-}
-
-QStringList rewritesOf(const Script& script, int line, const QList<Occurrence>& options)
-{
-    static const QRegularExpression spacedSign(R"(\s*([=,])\s*)");
-    static const QRegularExpression bareName(R"(^(#SBATCH)[\s:]+(?=[a-z][a-z-]+[= ]))");
-    const QString& text = script.line(line);
-    const SplitLine split = splitDirective(text, line);
-    const int end = split.words.isEmpty() ? 0 : split.words.last().span.end;
-    QStringList rewrites{text.left(end).replace(spacedSign, "\\1") + text.mid(end),
-                         QString(text).replace(bareName, "\\1 --")};
-    for (const Occurrence& each : options) {
-        if (each.word.line != line || (each.valueSpan && each.valueSpan->line != line))
-            continue;
-        const Span value = each.valueSpan.value_or(Span{line, each.word.end, each.word.end});
-        const auto nextOption = std::ranges::find_if(
-            split.words, [&](const Word& word) { return word.span.start > value.end && word.text.startsWith('-'); });
-        const Span loose{line, value.start, nextOption == split.words.end() ? end : std::prev(nextOption)->span.end};
-        const QString looseText = text.mid(loose.start, loose.end - loose.start).trimmed();
-        const QString extra = text.mid(value.end, loose.end - value.end).trimmed();
-        const QString mended = mendValue(each.field, looseText);
-        if (!mended.isEmpty())
-            rewrites << lineWith(script, loose, each.option.startsWith("--gpus") ? mended.section("gpu:", -1) : mended);
-        if (!each.valueSpan)
-            rewrites << lineWith(script, loose, '=' + looseText);
-        if (isFreeText(each.field) && !extra.startsWith('(')) {
-            const bool halfQuoted = split.openQuote && (looseText.startsWith('"') || looseText.startsWith('\''));
-            rewrites << lineWith(script, loose, quoteValue(looseText.mid(halfQuoted ? 1 : 0), '"'));
-        }
-        if (!extra.isEmpty())
-            rewrites << text.left(value.end) + text.mid(loose.end, end - loose.end) + " # " + extra + text.mid(end);
-    }
-    return rewrites;
 }
 
 } // namespace bw::sbatch

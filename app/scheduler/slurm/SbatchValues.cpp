@@ -136,6 +136,9 @@ std::optional<GresList> parseGres(const QString& value)
     GresList list;
     if (value.compare("none", Qt::CaseInsensitive) == 0)
         return list;
+    constexpr int mostEntries = 64;
+    if (value.count(',') >= mostEntries)
+        return {};
     for (const QString& entry : value.split(',', Qt::SkipEmptyParts)) {
         if (entry.section(':', 0, 0) != "gpu") {
             if (!nearMiss(entry.section(':', 0, 0).section('=', 0, 0), {"gpu"}).isEmpty() || parseCount(entry))
@@ -256,7 +259,12 @@ QString mendValue(Field field, const QString& value)
         return time ? time->slurm() : QString();
     }
     if (field == Field::Gpus) {
-        static const QRegularExpression loose(R"(\A(?:(?i:gpus?)[:=])?([0-9]{1,9})(?::(\w+))?\z)");
+        static const QRegularExpression loose(R"(\A(?:(?i:gpus?)[:= ] *)?([0-9]{1,9})(?::(\w+))?\z)");
+        static const QRegularExpression countApart(R"(\A(gpu:[A-Za-z]\w*):? +([0-9]{1,9})\z)");
+        if (value.contains(countApart))
+            return QString(value).replace(countApart, "\\1:\\2");
+        if (value.contains("gpu::"))
+            return QString(value).replace("gpu::", "gpu:");
         const auto match = loose.match(value);
         return match.hasMatch() ? gpusValue({{match.captured(2), match.captured(1).toInt()}}, "gpu:") : QString();
     }
@@ -266,7 +274,12 @@ QString mendValue(Field field, const QString& value)
     }
     if (field == Field::Array) {
         static const QRegularExpression range(R"(\A\{?([0-9]+)\s*(?:\.\.|-|to)\s*([0-9]+)\}?\z)");
-        return value.contains(range) ? QString(value).replace(range, "\\1-\\2") : QString();
+        static const QRegularExpression spacedSign(R"( *([-%:,]) *)");
+        return QString(value).replace(range, "\\1-\\2").replace(spacedSign, "\\1");
+    }
+    if (field == Field::NodeList || field == Field::Exclude) {
+        static const QRegularExpression names(R"(\A(?:[\w.,\[-]*[0-9\]](?: +|\z)){2,}+\z)");
+        return value.contains(names) ? value.simplified().replace(' ', ',') : QString();
     }
     if (field == Field::Dependency) {
         const QString kind = nearMiss(value.section(':', 0, 0), dependencyKinds());
@@ -276,8 +289,12 @@ QString mendValue(Field field, const QString& value)
         static const QHash<QString, QString> meant{{"START", "BEGIN"},  {"STARTED", "BEGIN"}, {"FINISH", "END"},
                                                    {"DONE", "END"},     {"COMPLETE", "END"},  {"FAILED", "FAIL"},
                                                    {"FAILURE", "FAIL"}, {"ERROR", "FAIL"},    {"ABORT", "FAIL"}};
+        // Words in lower case after a space are a remark.
+        const QString listed = value == value.toUpper() ? QString(value).replace(' ', ',') : value;
+        if (listed.contains(' '))
+            return {};
         QStringList types;
-        for (const QString& type : value.toUpper().split(','))
+        for (const QString& type : listed.toUpper().split(','))
             types << meant.value(type, nearMiss(type, mailTypeNames()));
         types.removeAll(QString());
         return types.join(',');

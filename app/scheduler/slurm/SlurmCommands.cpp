@@ -128,7 +128,9 @@ SubmitAnswer SlurmCommands::readSubmit(const CommandOutput& output) const
     const bool killed = output.exitCode > 128 && output.exitCode < 255;
     const bool refused =
         output.exitCode == 0 ? output.words().contains(saysNoJob) : !killed && !lostControllerReply(output.err);
-    return {.kind = refused ? SubmitAnswer::Kind::Refused : SubmitAnswer::Kind::Unclear, .words = output.words()};
+    return {.kind = refused ? SubmitAnswer::Kind::Refused : SubmitAnswer::Kind::Unclear,
+            .words = output.words(),
+            .isUnreachable = output.err.contains("Unable to contact slurm controller")};
 }
 
 QString SlurmCommands::dryRun(const Route& route) const

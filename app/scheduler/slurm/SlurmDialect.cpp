@@ -3,7 +3,9 @@
 #include "Shell.h"
 #include "Tr.h"
 #include "Words.h"
+#include "scheduler/Shebang.h"
 #include "scheduler/Slips.h"
+#include "scheduler/slurm/SbatchRewrites.h"
 #include "scheduler/slurm/SbatchScanner.h"
 #include "scheduler/slurm/SbatchSlips.h"
 #include "scheduler/slurm/SbatchValues.h"
@@ -81,7 +83,7 @@ void mendRefusedLines(const Script& script, const QList<Occurrence>& options, Fi
         else if (finding.rule == "bad-value" && faulty != options.end())
             finding.repair = disablingOption(script, *faulty);
         else
-            finding.repair = disablingLine(script, *finding.line);
+            finding.repair = disablingUnreadLine(script, *finding.line);
     }
 }
 
@@ -187,7 +189,7 @@ Reading SlurmDialect::read(const Script& script, const Cluster& cluster) const
     const Scan scan = sbatch::scanDirectives(script);
     Reading reading;
     Findings& findings = reading.findings;
-    findMissingShebang(script, Severity::Error, findings);
+    checkShebang(script, Severity::Error, findings);
     if (std::ranges::none_of(scan.options, [](const Occurrence& each) { return each.option == "--ignore-pbs"; }))
         sbatch::readForeignDirectives(script, reading);
     findTypography(script, scan, findings);
@@ -201,6 +203,7 @@ Reading SlurmDialect::read(const Script& script, const Cluster& cluster) const
     findings += scan.findings;
     applyScanned(scan.options, reading);
     sbatch::findConflicts(script, scan.options, findings);
+    sbatch::findEmptyNames(script, scan.options, cluster, findings);
     foldIntoCauses(findings);
     mendRefusedLines(script, scan.options, findings);
     sbatch::findIgnoredDirectives(script, findings);

@@ -88,7 +88,8 @@ QString whyPartitionIsClosed(const ShownLine& line, const Replies& replies)
     if (line["RootOnly"] == "YES")
         return Tr::tr("It is for administrators only.");
     const QStringList groups = line.list("AllowGroups");
-    if (!groups.isEmpty() && !overlap(groups, replies.words("groups")))
+    const QStringList own = replies.words("groups");
+    if (!groups.isEmpty() && !own.isEmpty() && !overlap(groups, own))
         return Tr::tr("It is for members of %1 only.", anyOf(groups));
     return {};
 }
@@ -147,6 +148,8 @@ NodeGroup shownNode(const ShownLine& line)
     const bool countsCores = qint64(node.sockets) * positive("CoresPerSocket") >= positive("CPUTot");
     node.threadsPerCore = countsCores ? 1 : positive("ThreadsPerCore");
     node.features = line["AvailableFeatures"].split(',', Qt::SkipEmptyParts);
+    // Slurm's weights go up to 2^32, and the heaviest is as good as any other that is far above the rest.
+    node.weight = int(std::min<qint64>(line["Weight"].toLongLong(), Limit<int>::endless() - 1));
     readGres(node, line["Gres"]);
     return node;
 }
@@ -244,7 +247,7 @@ Result<Cluster> discoverSlurm(const Replies& replies)
 {
     const Record config = replies.settings("slurm-config");
     if (!config.contains("ClusterName")) {
-        return fail(Error::Kind::Refused, Tr::tr("Slurm does not answer on this host. Try again later."),
+        return fail(Error::Kind::Connection, Tr::tr("Slurm does not answer on this host. Try again later."),
                     replies.complaint("slurm-config"));
     }
     Cluster cluster;

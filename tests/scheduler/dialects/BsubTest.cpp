@@ -95,7 +95,10 @@ private slots:
             "-q cpu-compute -R \"rusage[mem=1024GB]\"\n#BSUB -M 1024GB");
         row("-q cpu-compute -R rusage[mem=16]", "memory-without-unit", "-q cpu-compute -R \"rusage[mem=16GB]\"");
         row("-q cpu-compute -R rusage[mem=8000]", "memory-unit-mistaken", "-q cpu-compute -R \"rusage[mem=8000MB]\"");
-        row("-q cpu-compute -J a[0-3]", "array-index-zero", "-q cpu-compute -J \"a[1-4]\"");
+        row("-q cpu-compute -R span[hosts=1] rusage[mem=4GB] -n 2", "stray-word",
+            "-q cpu-compute -R \"span[hosts=1] rusage[mem=4GB]\" -n 2");
+        row("-q cpu-compute -n 4 cores", "stray-word", "-q cpu-compute -n 4 # cores");
+        row("-q cpu-compute -J x \\", "stray-word", "-q cpu-compute -J x");
         row("-q cpu-compute -gpu num=1", "no-gpus-here", "-q gpu-compute -gpu num=1");
         row("-q gpu-compute -gpu num=1:gmodel=A40", "unknown-gpu-type", "-q gpu-compute -gpu num=1:gmodel=NVIDIAA40");
         row("-q gpu-compute -gpu 2", "bad-value", "-q gpu-compute -gpu num=2");
@@ -119,6 +122,20 @@ private slots:
         else
             script = findFixes(script, m_engr).value(0).script;
         QCOMPARE(script.text(), lsfScript(after).text());
+    }
+
+    void anArrayFromZeroKeepsItsNumbers()
+    {
+        QCOMPARE(findFixes(Script::fromText("#BSUB -q cpu-compute -J a[0-3]\nrun $LSB_JOBINDEX\n"), m_engr)
+                     .value(0)
+                     .script.text(),
+                 "#BSUB -q cpu-compute -J \"a[1-4]\"\nexport TASK_INDEX=$((LSB_JOBINDEX - 1))\nrun $TASK_INDEX\n");
+    }
+
+    void changesNoScriptThatThisOneWrites()
+    {
+        QVERIFY(
+            findFixes(lsfScript("#BSUB -q cpu-compute\ncat <<EOF\n#BSUB -q cpu-compute cores\nEOF"), m_engr).isEmpty());
     }
 
     void warnsOfWhatBsubReadsOtherwise()

@@ -126,6 +126,32 @@ private slots:
         header("#SBATCH -J x --begin=tomorow", "bad-value", "##SBATCH --begin=tomorow\n#SBATCH -J x");
         header("#SBATCH --gpus=4294967297", "bad-value", "##SBATCH --gpus=4294967297");
         whole("#!bin/bash\nrun\n", "shebang", 0, "#!/bin/bash\nrun\n");
+        whole("#!bash\nrun\n", "shebang", 0, "#!/bin/bash\nrun\n");
+        whole("!/bin/bash\nrun\n", "shebang", 0, "#!/bin/bash\nrun\n");
+        whole("#!/bin/bash # shell\nrun\n", "shebang", 0, "#!/bin/bash\n# shell\nrun\n");
+        whole("#!/bin/bash -l -e\nrun\n", "shebang", 0, "#!/bin/bash -le\nrun\n");
+        whole("#!/usr/bin/env bash -l\nrun\n", "shebang", 0, "#!/usr/bin/env -S bash -l\nrun\n");
+        whole("#!/bin/bash –l\nrun\n", "typographic-character", 0, "#!/bin/bash -l\nrun\n");
+        whole("cat <<E\n#!/bin/zsh\nE\n", "shebang", 0, "#!/bin/bash\ncat <<E\n#!/bin/zsh\nE\n");
+        header("SBATCH -c 3", "misspelt-directive", "#SBATCH -c 3");
+        header(u"\u200b#SBATCH -c 3"_qs, "misspelt-directive", "#SBATCH -c 3");
+        header("#SBTACH--mem=4G", "misspelt-directive", "#SBATCH --mem=4G");
+        header("  #SBATCH –mem=5G", "indented-directive", "#SBATCH --mem=5G");
+        header("#SBATCH --partition=", "missing-value", "##SBATCH --partition=");
+        option("--time=2 hours max", "stray-word", "--time=02:00:00 # max");
+        option("--mem=128 GB RAM", "stray-word", "--mem=128G # RAM");
+        option("-c 2 --mem=1.5G (memory)", "stray-word", "-c 2 --mem=1536M # (memory)");
+        option("-p gpu --gres=gpu 2", "stray-word", "-p gpu --gres=gpu:2");
+        option("-p gpu --gres=gpu:v100: 2", "stray-word", "-p gpu --gres=gpu:v100:2");
+        option("-p gpu --gres=gpu::2", "bad-value", "-p gpu --gres=gpu:2");
+        option("--mail-type=BEGIN END FAIL", "stray-word", "--mail-type=BEGIN,END,FAIL");
+        option("--mail-type=END send me mail", "stray-word", "--mail-type=END # send me mail");
+        option("--exclude=c01 c02", "stray-word", "--exclude=c01,c02");
+        option("--time:10:00:00", "misspelt-option", "--time=10:00:00");
+        option("--mem=32 # 32 GB of memory", "memory-without-unit", "--mem=32G # 32 GB of memory");
+        option("--mem=128 # GB", "memory-without-unit", "--mem=128G # GB");
+        option("-out=x.log", "misspelt-option", "--output=x.log");
+        option("-Account physics", "misspelt-option", "--account physics");
         option("-c 4.0", "bad-value", "-c 4");
         option("--dependency=afterokk:12", "bad-value", "--dependency=afterok:12");
         option("--mem=16", "memory-without-unit", "--mem=16G");
@@ -175,6 +201,10 @@ private slots:
               job("-N 2", "srun torchrun --nnodes 2 a.py"));
         whole(job("-n 8", "mpirun --bind-to core -np 16 ./a -n 3"), "launcher-count", 2,
               job("-n 8", "mpirun --bind-to core -np 8 ./a -n 3"));
+        whole(job("-n 4", "mpirun -np 16 python torch_train.py"), "launcher-count", 2,
+              job("-n 4", "mpirun -np 4 python torch_train.py"));
+        whole(job("-a 1-10 %2", "run $SLURM_ARRAY_TASK_ID"), "stray-word", 1,
+              job("-a 1-10%2", "run $SLURM_ARRAY_TASK_ID"));
         whole(job("-n 1", "srun -n 4 ./a"), "launcher-count", 2, job("-n 1", "srun -n 1 ./a"));
         whole(job("-a {1..4}", "run $SLURM_ARRAY_TASK_ID"), "bad-value", 1, job("-a 1-4", "run $SLURM_ARRAY_TASK_ID"));
         whole(job("-c 8", "srun ./a"), "srun-cpus-per-task", 2,
@@ -200,9 +230,15 @@ private slots:
 
     void leavesSoundScriptsAlone()
     {
-        for (const char* lines : {"cat > next.sh <<EOF\n#SBATCH -t 5\nEOF", "##SBATCH -c 999\n# SBATCH is fine\nrun",
-                                  "#SBATCH -J \"a–b #1\" # it’s – fine\nrun", "#SBATCH -n 4\nmpirun ./a -n 3",
-                                  "#SBATCH -a 1-3 -o %A_%a.out\nrun ${SLURM_ARRAY_TASK_ID}"})
+        for (const char* lines :
+             {"cat > next.sh <<EOF\n#SBATCH -t 5\nEOF", "##SBATCH -c 999\n# SBATCH is fine\nrun",
+              "#SBATCH -J \"a–b #1\" # it’s – fine\nrun", "#SBATCH -n 4\nmpirun ./a -n 3",
+              "#SBATCH -a 1-3 -o %A_%a.out\nrun ${SLURM_ARRAY_TASK_ID}", "#SBATCH -a 1-3%1\nresume",
+              "#SBATCH --mem=500 # 0.5 GB\nrun", "cat <<!\n#SBATCH -t 5\n!",
+              "echo \"#!/bin/bash\n#SBATCH -t 5\nrun\" > next.sh",
+              "#SBATCH -n 8\nmpirun -np 1 prepare\nmpirun -np 8 solve",
+              "#SBATCH -n 4\nmpirun -n 1 master : -n 3 worker", "#SBATCH -n 4\nmpirun --oversubscribe $EXE -n 1000",
+              "#SBATCH -n 4\necho \"mpirun -np 9\"\nrun # mpirun -np 9"})
             QCOMPARE(rulesOf(faultsOf(Script::fromText(QString("#!/bin/bash\n#SBATCH -t 1:00:00\n") + lines + '\n'),
                                       m_cluster)),
                      "");
@@ -218,6 +254,12 @@ private slots:
             QCOMPARE(report.verdict(), Verdict::Unverified);
             QCOMPARE(report.findings.first().rule, rule);
         }
+    }
+
+    void aSlipHidesNoFaultOfAnotherOption()
+    {
+        QCOMPARE(rulesOf(faultsOf(Script::fromText("#!/bin/sh\n#SBATCH -t 99 --mem=9T -J $X\nrun\n"), m_cluster)),
+                 "memory-per-node shell-syntax");
     }
 
     void addsGresToGpusPerNode()
