@@ -74,6 +74,11 @@ QString effectiveQos(const JobRequest& request, const Cluster& cluster)
     return usable.size() == 1 && !cluster.gaps.qos ? usable.first() : usable.contains("normal") ? "normal" : QString();
 }
 
+bool listsSeveralPartitions(const JobRequest& request)
+{
+    return std::ranges::adjacent_find(request.partitions, std::not_equal_to()) != request.partitions.end();
+}
+
 JobRequest withQos(JobRequest request, const Cluster& cluster, const QString& qos)
 {
     if (request.qos == qos)

@@ -21,6 +21,8 @@ QString effectiveQos(const JobRequest& request, const Cluster& cluster);
 /// The request with this QOS. The default one is left unnamed, as sites rename it.
 JobRequest withQos(JobRequest request, const Cluster& cluster, const QString& qos);
 JobRequest withPartition(JobRequest request, const QString& partition);
+/// A name that is repeated counts once.
+bool listsSeveralPartitions(const JobRequest& request);
 /// The request with GPUs of this model: by type, or by the feature that picks it. Null stands for any model.
 JobRequest withGpuModel(JobRequest request, const Cluster& cluster, const Gpus* model);
 

@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "check/Choices.h"
 #include "check/LimitRules.h"
 #include "check/MemoryRules.h"
 #include "job/HostList.h"
@@ -69,13 +70,24 @@ void settleTasks(const JobRequest& request, const JobRoute& route, Demand& deman
         capNodes(demand, demand.tasks);
 }
 
+/// A job that lists partitions and states no nodes is given the lowest of their minimums.
+bool listsLowerMinimum(const JobRequest& request, const JobRoute& route)
+{
+    return std::ranges::any_of(request.partitions, [&](const QString& name) {
+        const Partition* other = findNamed(route.cluster.partitions, name);
+        return other && other->minNodes < route.partition.minNodes;
+    });
+}
+
 void meetLeastNodes(const JobRequest& request, const JobRoute& route, Demand& demand, Judgement& judgement)
 {
     const int least = route.partition.minNodes;
     if (demand.minNodes >= least)
         return;
-    const bool statesNodes = request.nodes || !request.nodeList.isEmpty() || request.partitions.size() > 1;
-    const bool isRefused = demand.maxNodes < least || (statesNodes && route.cluster.slurm.enforcesAllPartitions);
+    const bool statesNodes = request.nodes || !request.nodeList.isEmpty();
+    const bool staysBelow = statesNodes ? route.cluster.slurm.enforcesAllPartitions || listsSeveralPartitions(request)
+                                        : listsLowerMinimum(request, route);
+    const bool isRefused = demand.maxNodes < least || staysBelow;
     if (isRefused && leastNodes(route) > 1)
         return judgement.block("below-minimum", Field::Nodes, [&] {
             return Tr::tr("%1 takes only jobs with at least %2; this job asks for %3.", route.placeTitle(),
@@ -129,6 +141,12 @@ void settleGpusPerTask(const JobRequest& request, const GpuCount& perTask, Deman
         return judgement.block("gpus-contradict", Field::Gpus, [&] {
             return Tr::tr("%1 on each node and %2 for each task do not match the tasks on a node. Keep one of the two.",
                           gpusText(perNode), perTask.count);
+        });
+    if (perNode > demand.gpusInAll)
+        return judgement.block("gpus-contradict", Field::Gpus, [&] {
+            return Tr::tr(
+                "The job asks for %1 on each node, but at %2 for each task it has only %3. Keep one of the two.",
+                gpusText(perNode), perTask.count, demand.gpusInAll);
         });
     demand.minTasksPerNode = demand.maxTasksPerNode = perNode / perTask.count;
 }
@@ -224,6 +242,18 @@ void settleCpus(const JobRequest& request, const JobRoute& route, Demand& demand
                         [] { return Tr::tr("The job asks for CPUs for each GPU, but for no GPU."); });
 }
 
+/// With two models of GPU on a node, Slurm 22.05 holds each model's CPUs and memory against the node on its own.
+void countOnlyCommonestModel(Demand& demand)
+{
+    const qint64 all = demand.gpusFor(0);
+    if (demand.gpusPerNode.size() < 2 || all == 0)
+        return;
+    const qint64 commonest = std::ranges::max(demand.gpusPerNode, {}, &GpuCount::count).count;
+    demand.cpusPerGpu = int(demand.cpusPerGpu * commonest / all);
+    if (demand.memory && demand.memory->per == MemoryRequest::Per::Gpu && !demand.memoryIsDefault)
+        demand.memory->amount = Memory::fromMegabytes(dividedUp((demand.memory->amount * commonest).megabytes(), all));
+}
+
 } // namespace
 
 int Demand::gpusFor(qint64 tasksOnNode) const
@@ -272,6 +302,8 @@ std::optional<Demand> demandOf(const JobRequest& request, const JobRoute& route,
         fitNodesToTasks(demand, own);
     settleCpus(request, route, demand, own);
     settleMemory(request, route, demand, judgement);
+    if (judgement.outlook() == Outlook::Hopeful)
+        countOnlyCommonestModel(demand);
     judgement.merge(own);
     return own.isBlocked() ? std::nullopt : std::optional(demand);
 }

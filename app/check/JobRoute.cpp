@@ -196,6 +196,11 @@ void checkAccess(const JobRequest& request, const JobRoute& route, Judgement& ju
             return Tr::tr("Account %1 may use only %2, not %3.", account, anyOf(route.account->partitions),
                           partition.name);
         });
+    else if (route.account && !route.account->partitions.isEmpty() && listsSeveralPartitions(request))
+        judgement.block("account-not-allowed", Field::Partition, [&] {
+            return Tr::tr("A job of account %1 cannot list several partitions. Name only one: %2.", account,
+                          anyOf(route.account->partitions));
+        });
 }
 
 void reportUncheckedLimits(const JobRoute& route, Judgement& judgement)

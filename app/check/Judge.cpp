@@ -126,6 +126,37 @@ bool breaksPartitionLimits(const JobRequest& request, const JobRoute& route, Jud
     return judgement.isBlocked();
 }
 
+/// A job that lists several partitions starts in whichever can take it. If none can, the first one says why.
+/// Slurm gives it the time that it would get in the first, and whole nodes once any partition has asked for them.
+std::optional<Placement> judgeInTurn(JobRequest request, const std::vector<JobRoute>& routes, Judgement& judgement)
+{
+    std::optional<Judgement> firstRefusal;
+    size_t turns = routes.size();
+    for (size_t turn = 0; turn < turns; ++turn) {
+        const JobRoute& route = routes[turn % routes.size()];
+        Judgement own = judgement.fresh();
+        const auto placement = judgeRoute(request, route, own);
+        if (!own.isBlocked() || routes.size() == 1) {
+            judgement.merge(own);
+            return judgement.isBlocked() ? std::nullopt : placement;
+        }
+        if (!firstRefusal)
+            firstRefusal = own;
+        if (turn == 0 && !request.time)
+            request.time = impliedTime(request, route, judgement.outlook());
+        Judgement unread(Outlook::Hopeful, Judgement::Detail::VerdictOnly);
+        if (request.exclusive || !route.partition.wholeNodes ||
+            breaksPartitionLimits(withPartition(request, route.partition.name), route, unread))
+            continue;
+        request.exclusive = true;
+        // If the job was not refused outright, the partitions before this one get another turn.
+        if (judgement.outlook() == Outlook::Hopeful)
+            turns += turn;
+    }
+    judgement.merge(firstRefusal.value_or(judgement.fresh()));
+    return {};
+}
+
 } // namespace
 
 std::optional<Placement> judge(const JobRequest& request, const Cluster& cluster, Judgement& judgement)
@@ -143,37 +174,17 @@ std::optional<Placement> judge(const JobRequest& request, const Cluster& cluster
         return judgement.isBlocked() ? std::nullopt : placement;
     }
 
+    std::vector<JobRoute> routes;
     for (const Partition* partition : partitions) {
+        routes.push_back({cluster, *partition, qos, account});
         Judgement own = judgement.fresh();
         const bool mustTakeIt = partitions.size() > 1 && (cluster.slurm.enforcesAllPartitions || partition->assigned);
-        if (mustTakeIt && breaksPartitionLimits(request, {cluster, *partition, qos, account}, own)) {
+        if (mustTakeIt && breaksPartitionLimits(request, routes.back(), own)) {
             judgement.merge(own);
             return {};
         }
     }
-    // A job that lists several partitions starts in whichever can take it. If none can, the first one says why.
-    std::optional<Judgement> firstRefusal;
-    JobRequest tried = request;
-    for (const Partition* partition : partitions) {
-        Judgement own = judgement.fresh();
-        const auto placement = judgeRoute(tried, {cluster, *partition, qos, account}, own);
-        if (!own.isBlocked()) {
-            judgement.merge(own);
-            return judgement.isBlocked() ? std::nullopt : placement;
-        }
-        if (!firstRefusal)
-            firstRefusal = own;
-        // Slurm gives the job the first partition's default time, and whole nodes once any partition has asked for
-        // them.
-        const JobRoute refusing{cluster, *partition, qos, account};
-        if (const auto usual = refusing.defaults().time;
-            !tried.time && partition == partitions.first() && usual.hasNumber())
-            tried.time = usual.low();
-        Judgement unread(Outlook::Hopeful, Judgement::Detail::VerdictOnly);
-        tried.exclusive = tried.exclusive || (partition->wholeNodes && !breaksPartitionLimits(tried, refusing, unread));
-    }
-    judgement.merge(*firstRefusal);
-    return {};
+    return judgeInTurn(request, routes, judgement);
 }
 
 } // namespace bw

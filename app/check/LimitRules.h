@@ -8,6 +8,9 @@ namespace bw {
 /// The tightest time limit on this route.
 Bound<Duration> timeBound(const JobRoute& route, Outlook outlook);
 
+/// What a job that states no time is given, if that is a known number.
+std::optional<Duration> impliedTime(const JobRequest& request, const JobRoute& route, Outlook outlook);
+
 int mostNodes(const JobRequest& request, const JobRoute& route, Outlook outlook);
 int leastNodes(const JobRoute& route);
 /// The request, grown to the least size that its partition and QOS take.

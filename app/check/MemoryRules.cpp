@@ -24,6 +24,21 @@ Memory memoryOfNode(const Demand& demand, const JobRoute& route, Outlook outlook
     return first && first->memory.hasNumber() ? first->memory.at(outlook) : demand.memory->amount;
 }
 
+/// Where Slurm has no CPUs to add, it holds the memory of a whole node against the CPUs of the partition's first node.
+void checkMemoryOfWholeNode(const JobRoute& route, const Demand& demand, Memory asked, Memory mostPerCpu,
+                            Judgement& judgement)
+{
+    const NodeGroup* first = demand.wholeNodes ? firstNodeOf(route) : nullptr;
+    if (!first || !first->cpus.hasNumber() || asked > mostPerCpu * demand.cpusOnEachNode)
+        return;
+    if (const int cpus = first->cpus.at(judgement.outlook()); asked > mostPerCpu * cpus)
+        judgement.block("memory-limit", Field::Memory, [&] {
+            return Tr::tr("%1 gives at most %2 for each CPU, and Slurm counts a whole node there as %3. That makes %4; "
+                          "this job asks for %5.",
+                          route.placeTitle(), mostPerCpu, cpusText(cpus), mostPerCpu * cpus, asked);
+        });
+}
+
 /// Slurm does not refuse more memory for a CPU than the partition allows. It adds CPUs until the memory is covered.
 void raiseCpusForMemory(const JobRoute& route, Demand& demand, Judgement& judgement)
 {
@@ -40,6 +55,7 @@ void raiseCpusForMemory(const JobRoute& route, Demand& demand, Judgement& judgem
         demand.cpusOnEachNode = qint64(clampedCount(demand.cpusOnEachNode)) * factor;
         demand.memory->amount = Memory::fromMegabytes(dividedUp(asked.megabytes(), factor));
     } else if (demand.memory->per == MemoryRequest::Per::Node) {
+        checkMemoryOfWholeNode(route, demand, asked, Memory::fromMegabytes(most), judgement);
         const bool countsTasksOnNode = demand.maxTasksPerNode == demand.minTasksPerNode;
         const int given = countsTasksOnNode ? factor : factor - factor % demand.cpusPerTask;
         demand.cpusOnEachNode = std::max<qint64>(demand.cpusOnEachNode, given);

@@ -36,6 +36,13 @@ Bound<Duration> timeBound(const JobRoute& route, Outlook outlook)
     return tighter(bound, {route.partition.maxTime, Bound<Duration>::Owner::Partition}, outlook);
 }
 
+std::optional<Duration> impliedTime(const JobRequest& request, const JobRoute& route, Outlook outlook)
+{
+    const Limit<Duration> usual = route.defaults().time;
+    const Limit<Duration> time = usual.isUnlimited() ? grantedTime(request, route, outlook).value_or(usual) : usual;
+    return time.hasNumber() ? std::optional(time.low()) : std::nullopt;
+}
+
 std::optional<Duration> checkTime(const JobRequest& request, const JobRoute& route, Judgement& judgement)
 {
     const Bound<Duration> bound = timeBound(route, judgement.outlook());

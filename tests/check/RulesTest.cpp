@@ -60,6 +60,8 @@ void addEpflRows()
     izar.blocked("--gres=gpu:3", "gpus-per-node", "at most 2 GPUs each, and this job asks for 3.");
     izar.blocked("-t 3-0:01", "time-limit", "QOS gpu allows 3 days; this job asks for 3 days 1 minute.");
     izar.blocked("-q long -t 8-0", "time-limit", "7 days");
+    izar.blocked("-N 1 --gres=gpu:2 --gpus-per-task=1", "gpus-contradict", "it has only 1");
+    izar.fits("-t 5 -n 3 --gres=gpu:2 --gpus-per-task=1");
     izar.blocked("-N 9", "node-limit", "8 nodes");
     izar.blocked("-q build --gres=gpu:1", "gpu-limit", "QOS build allows no GPUs");
     izar.blocked("-q build -c 21", "cpu-limit", "20 CPUs");
@@ -187,6 +189,28 @@ void addShapeRows()
                         "Ask for 4");
     Rows{"strict"}.fits("-t 5 -p gpu -N 2 --ntasks-per-node=3 -c 3 --gres=gpu:a40:1");
     Rows{"cpus"}.blocked("-n 1", "time-limit", "states no time");
+    threads.blocked("-c 32 --mem=120000M --exclusive", "memory-limit", "as 20 CPUs");
+    threads.fits("-c 29 --mem=120000M --exclusive");
+    threads.fits("-c 32 --mem=80000M --exclusive");
+    Rows{"loose"}.open("--gres=gpu:l40:2,gpu:rtx:1 --mem-per-gpu=200G", "memory-per-node", "may still run");
+    Rows{"loose"}.open("--gres=gpu:l40:2,gpu:rtx:1 --cpus-per-gpu=40", "cpus-per-node", "may still run");
+    Rows{"loose"}.blocked("--gres=gpu:l40:2,gpu:rtx:1 --cpus-per-gpu=60", "cpus-per-node");
+}
+
+void addPartitionListRows()
+{
+    const Rows threads{"threads"};
+    threads.fits("-p spare,mpi -t 300 -N 2");
+    threads.fits("-p spare,mpi -t 61 -n 4 -c 4 --mem=64G");
+    threads.blocked("-p mpi,spare -t 61 -n 4 -c 4 --mem=64G", "below-minimum");
+    threads.blocked("-p mpi,spare -t 300 -n 4", "below-minimum");
+    threads.blocked("-p spare,mpi -t 300 -N 1-4", "time-limit");
+    Rows{"strict"}.fits("-p large,large -q vip -t 5");
+    Rows{"cpus"}.fits("-p gpu,all -G 2");
+    Rows{"cpus"}.blocked("-p all,gpu -G 2", "time-limit", "states no time");
+    Rows{"loose"}.blocked("-p phi,any -A visit", "account-not-allowed", "cannot list several");
+    Rows{"loose"}.fits("-p any,any -A visit");
+    Rows{"loose"}.open("-p mem,phi -n 6 --mem-per-cpu=2048M", "below-minimum", "may still run");
 }
 
 } // namespace
@@ -204,6 +228,7 @@ private slots:
         addIbexRows();
         addOtherSitesRows();
         addShapeRows();
+        addPartitionListRows();
     }
 
     void namesTheCause()
