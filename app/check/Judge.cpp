@@ -106,8 +106,7 @@ bool breaksPartitionLimits(const JobRequest& request, const JobRoute& route, Jud
     if (!demand)
         return true;
     checkStatedSize(request, *demand, route, judgement);
-    if (request.memory)
-        checkMemoryOnNode(route, *demand, judgement);
+    checkMemoryOnNode(route, *demand, judgement);
     if (judgement.isBlocked())
         return true;
     qint64 nodes = 0;
@@ -119,7 +118,7 @@ bool breaksPartitionLimits(const JobRequest& request, const JobRoute& route, Jud
     }
     JobRequest listedOnly;
     listedOnly.nodeList = request.nodeList;
-    if (demand->statedMaxNodes > nodes || demand->cpus > cpus)
+    if (demand->statedMaxNodes > nodes || (request.cpusPerGpu ? statedCpus(request) : demand->cpus) > cpus)
         judgeRoute(request, route, judgement);
     else
         poolsFor(listedOnly, *demand, route, judgement);
@@ -157,6 +156,21 @@ std::optional<Placement> judgeInTurn(JobRequest request, const std::vector<JobRo
     return {};
 }
 
+/// Which partition of a list Slurm tries first cannot be told, so one that gives whole nodes may do so for all.
+void doubtSharedNodes(JobRequest request, const std::vector<JobRoute>& routes, Judgement& judgement)
+{
+    const auto whole = std::ranges::find_if(routes, [](const JobRoute& each) { return each.partition.wholeNodes; });
+    if (routes.size() == 1 || whole == routes.end() || std::exchange(request.exclusive, true))
+        return;
+    Judgement unread(Outlook::Hopeful, Judgement::Detail::VerdictOnly);
+    if (!judgeInTurn(request, routes, unread))
+        judgement.distrust("whole-nodes-in-list", Field::Partition, [&] {
+            return Tr::tr("%1 gives whole nodes. Slurm may then ask for whole nodes in the other partitions too, where "
+                          "the job would never start. Leave it out.",
+                          whole->placeTitle());
+        });
+}
+
 } // namespace
 
 std::optional<Placement> judge(const JobRequest& request, const Cluster& cluster, Judgement& judgement)
@@ -184,7 +198,10 @@ std::optional<Placement> judge(const JobRequest& request, const Cluster& cluster
             return {};
         }
     }
-    return judgeInTurn(request, routes, judgement);
+    auto placement = judgeInTurn(request, routes, judgement);
+    if (placement)
+        doubtSharedNodes(request, routes, judgement);
+    return placement;
 }
 
 } // namespace bw

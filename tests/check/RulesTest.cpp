@@ -201,7 +201,11 @@ void addPartitionListRows()
 {
     const Rows threads{"threads"};
     threads.fits("-p spare,mpi -t 300 -N 2");
-    threads.fits("-p spare,mpi -t 61 -n 4 -c 4 --mem=64G");
+    Rows{"strict"}.open("-p large,own -q short --mem-per-cpu=8G", "whole-nodes-in-list", "Partition own");
+    Rows{"strict"}.fits("-p large,own -q short --mem-per-cpu=1G");
+    Rows{"gpus"}.blocked("-p gpu,cpu -c 40", "memory-limit", "Partition cpu");
+    Rows{"izar"}.fits("-p test,gpu -t 60 -n 6 --gpus-per-task=2 --cpus-per-gpu=12");
+    Rows{"izar"}.blocked("-p test,gpu -t 60 -n 6 --gpus-per-task=2 -c 24", "not-enough-cpus");
     threads.blocked("-p mpi,spare -t 61 -n 4 -c 4 --mem=64G", "below-minimum");
     threads.blocked("-p mpi,spare -t 300 -n 4", "below-minimum");
     threads.blocked("-p spare,mpi -t 300 -N 1-4", "time-limit");
