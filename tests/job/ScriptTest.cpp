@@ -154,7 +154,7 @@ private slots:
         for (const QString& text :
              QStringList{"Learning rate\tname\n0.1\ta, b\n", "Learning rate;name\r\n\r\n0.1; a, b\r\n;\r\n",
                          "\n\"Learning rate\",name\n0.1,\"a, b\"", "Learning rate\tname\t\r0.1\ta, b\t\r",
-                         u"\ufeffLearning rate;name\n0.1;a, b"_qs}) {
+                         QStringLiteral("\ufeffLearning rate;name\n0.1;a, b")}) {
             const auto table = ParameterTable::parse(text);
             VERIFY_OK(table);
             QCOMPARE(table->columns, (QStringList{"learning_rate", "name"}));

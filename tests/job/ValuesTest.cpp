@@ -16,12 +16,23 @@ class ValuesTest : public QObject
 private slots:
     void readsTimeAsTyped()
     {
-        const QList<std::pair<QString, qint64>> minutes{
-            {"90", 90},           {"90 min", 90},   {" 2h30 ", 150}, {"2:30", 150},
-            {"1.5 days", 2160},   {"1,5 h", 90},    {"1-12", 2160},  {"1-12:00", 2160},
-            {"2:00:00", 120},     {"1d 12h", 2160}, {"1d12", 2160},  {"2 Hours and 5 minutes", 125},
-            {"1 week", 10080},    {"48:00", 2880},  {"30s", 1},      {"1 day, 2 hours", 1560},
-            {u"2\u00a0h"_qs, 120}};
+        const QList<std::pair<QString, qint64>> minutes{{"90", 90},
+                                                        {"90 min", 90},
+                                                        {" 2h30 ", 150},
+                                                        {"2:30", 150},
+                                                        {"1.5 days", 2160},
+                                                        {"1,5 h", 90},
+                                                        {"1-12", 2160},
+                                                        {"1-12:00", 2160},
+                                                        {"2:00:00", 120},
+                                                        {"1d 12h", 2160},
+                                                        {"1d12", 2160},
+                                                        {"2 Hours and 5 minutes", 125},
+                                                        {"1 week", 10080},
+                                                        {"48:00", 2880},
+                                                        {"30s", 1},
+                                                        {"1 day, 2 hours", 1560},
+                                                        {QStringLiteral("2\u00a0h"), 120}};
         for (const auto& [typed, expected] : minutes)
             QVERIFY2(Duration::fromTyped(typed).value_or(Duration()).minutes() == expected, qPrintable(typed));
         for (const char* typed : {"", "soon", "-5", "2 3", "1.5", "2 fortnights", "h", "1:2:3:4", "1e9 h", "2h junk"})

@@ -172,7 +172,7 @@ private slots:
     void letsNoLineBreakStartADirective()
     {
         for (const auto scheduler : {SchedulerKind::Slurm, SchedulerKind::Lsf}) {
-            for (const QString& lineBreak : QStringList{"\n", "\r", "\r\n", u"\u2028"_qs}) {
+            for (const QString& lineBreak : QStringList{"\n", "\r", "\r\n", QStringLiteral("\u2028")}) {
                 const Cluster cluster = clusterWith(scheduler);
                 JobRequest request;
                 request.name = 'a' + lineBreak + "#SBATCH -n 9" + lineBreak + "#BSUB -n 9" + lineBreak + "echo no";

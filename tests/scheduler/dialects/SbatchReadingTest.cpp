@@ -103,7 +103,7 @@ private slots:
         };
         whole("#!/bin/bash\n#SBATCH -t 9\nset -e\n#SBATCH -c 2\nrun\n#SBATCH -J x\n", "late-directive", 3,
               "#!/bin/bash\n#SBATCH -t 9\n#SBATCH -c 2\n#SBATCH -J x\nset -e\nrun\n");
-        whole(u"#!/bin/bash\n\u00a0\n#SBATCH -t 9\nrun\n"_qs, "late-directive", 1,
+        whole(QStringLiteral("#!/bin/bash\n\u00a0\n#SBATCH -t 9\nrun\n"), "late-directive", 1,
               "#!/bin/bash\n\n#SBATCH -t 9\nrun\n");
         whole("#SBATCH -t 9\nrun\n", "shebang", 0, "#!/bin/bash\n#SBATCH -t 9\nrun\n");
         whole("# Mine\n#!/bin/zsh\nrun\n", "shebang", 1, "#!/bin/zsh\n# Mine\nrun\n");
@@ -134,7 +134,7 @@ private slots:
         whole("#!/bin/bash –l\nrun\n", "typographic-character", 0, "#!/bin/bash -l\nrun\n");
         whole("cat <<E\n#!/bin/zsh\nE\n", "shebang", 0, "#!/bin/bash\ncat <<E\n#!/bin/zsh\nE\n");
         header("SBATCH -c 3", "misspelt-directive", "#SBATCH -c 3");
-        header(u"\u200b#SBATCH -c 3"_qs, "misspelt-directive", "#SBATCH -c 3");
+        header(QStringLiteral("\u200b#SBATCH -c 3"), "misspelt-directive", "#SBATCH -c 3");
         header("#SBTACH--mem=4G", "misspelt-directive", "#SBATCH --mem=4G");
         header("  #SBATCH –mem=5G", "indented-directive", "#SBATCH --mem=5G");
         header("#SBATCH --partition=", "missing-value", "##SBATCH --partition=");
@@ -187,7 +187,7 @@ private slots:
         option("–-time=10", "typographic-character", "--time=10");
         option("–t 10", "typographic-character", "-t 10");
         option("--job-name=“my job”", "typographic-character", "--job-name=\"my job\"");
-        option(u"--time\u00a010"_qs, "typographic-character", "--time 10");
+        option(QStringLiteral("--time\u00a010"), "typographic-character", "--time 10");
 
         const auto job = [&](const QString& options, const QString& command) {
             return "#!/bin/bash\n#SBATCH " + options + '\n' + command + '\n';
