@@ -203,6 +203,11 @@ private:
             if (m_request.nodes)
                 m_request.nodes->least = m_request.nodes->most;
         }
+        if (m_to.scheduler == SchedulerKind::Lsf && m_request.taskCount() > 1 && m_request.cpusPerTask > 1)
+            m_job.notes << Tr::tr("LSF counts only slots, so %1 with %2 each become %3 slots. Tell the launcher how "
+                                  "many processes to start.",
+                                  tasksText(m_request.taskCount()), cpusText(*m_request.cpusPerTask),
+                                  m_request.taskCount() * *m_request.cpusPerTask);
         m_job.notes += carryCommands(m_job.script, m_request, m_to.scheduler, shift);
         // Judged from here on as the new scheduler will read it.
         writeRequest(m_job.script, m_request, m_to);

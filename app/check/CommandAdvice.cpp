@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "check/EnvironmentAdvice.h"
 #include "check/LauncherAdvice.h"
 
 #include <QRegularExpression>
@@ -25,6 +26,9 @@ public:
                      Tr::tr("The script has no commands, so the job would do nothing.")}};
         if (m_request.array && m_request.array->count() > 1)
             adviseOnArray();
+        // A directive that was not read may be what the commands count on.
+        if (verdictOf(m_report.reading.findings) == Verdict::Fits)
+            m_findings += adviseOnEnvironment(m_script, m_commands, m_request, m_cluster);
         if (m_report.placement) {
             m_findings += adviseOnLaunchers(m_script, m_commands, m_request, *m_report.placement, m_cluster);
             adviseOnIdleNodes(m_report.placement->nodes);

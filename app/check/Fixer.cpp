@@ -60,8 +60,12 @@ Fix withTextRepaired(const Script& script, Report& report, const Cluster& cluste
 }
 
 /// Shorter than describeField, where the job leaves no doubt of what is meant.
-QString changeLabel(Field field, const JobRequest& after, const Cluster& cluster)
+QString changeLabel(Field field, const JobRequest& before, const JobRequest& after, const Cluster& cluster)
 {
+    JobRequest untyped = before;
+    untyped.gpus.setType({});
+    if (field == Field::Gpus && !untyped.differsIn(field, after))
+        return Tr::tr("any GPU model");
     const bool hasOneNode = after.nodes ? after.nodes->most == 1 : after.taskCount() == 1 && !after.gpus.total;
     if (field == Field::Gpus && hasOneNode && after.gpus.perNode.size() == 1)
         return gpusText(after.gpus.countPerNode(), after.gpus.type());
@@ -70,12 +74,13 @@ QString changeLabel(Field field, const JobRequest& after, const Cluster& cluster
     return describeField(field, after, cluster);
 }
 
-QString labelFor(const QList<Field>& fields, const JobRequest& after, const Cluster& cluster, bool keepsRequest)
+QString labelFor(const QList<Field>& fields, const JobRequest& before, const JobRequest& after, const Cluster& cluster,
+                 bool keepsRequest)
 {
     QStringList route;
     QStringList sizes;
     for (const Field field : fields)
-        (field <= Field::Qos ? route : sizes) << changeLabel(field, after, cluster);
+        (field <= Field::Qos ? route : sizes) << changeLabel(field, before, after, cluster);
     if (keepsRequest && after.nodes && fields.contains(Field::Nodes) && sizes.size() > 1) {
         const int nodes = after.nodes->least;
         if (!route.isEmpty())
@@ -105,7 +110,7 @@ void describeChanges(Fix& fix, const JobRequest& before, const JobRequest& after
         changes << (is == was ? Tr::tr("%1 stated outright", is) : Tr::tr("%1 instead of %2", is, was));
     }
     fix.fields += fields;
-    fix.label = labelFor(fields, after, cluster, keepsRequest);
+    fix.label = labelFor(fields, before, after, cluster, keepsRequest);
     // Where nothing is lost, the old values of a long list are only in the way.
     const QString list = changes.size() <= 2 ? allOf(changes) : keepsRequest ? allOf(results) : changes.join("; ");
     const QString sentence = keepsRequest ? Tr::tr("Keeps all that the job asks for, with %1.", list)

@@ -260,6 +260,35 @@ private slots:
         QCOMPARE(report.findings.value(0).line.value_or(-1), 2);
     }
 
+    void warnsOfWhatTheCommandsWillNotFind_data()
+    {
+        for (const char* column : {"cluster", "text", "rule"})
+            QTest::addColumn<QString>(column);
+        const auto row = [](const char* cluster, const char* text, const char* rule) {
+            QTest::newRow(text) << cluster << text << rule;
+        };
+        row("engr", "#BSUB -q cpu-compute\nsrun ./a", "foreign-command");
+        row("engr", "#BSUB -q cpu-compute\n./a ${SLURM_NTASKS}", "foreign-command");
+        row("engr", "#BSUB -q cpu-compute\n./a ${SLURM_NTASKS:-1}", "");
+        row("izar", "./a $LSB_JOBID", "foreign-command");
+        row("izar", "if [ -n \"$LSB_JOBID\" ]; then ./a; fi", "");
+        row("izar", "./a -t $SLURM_CPUS_PER_TASK", "unset-variable");
+        row("izar", "#SBATCH -c 2\n./a -t $SLURM_CPUS_PER_TASK", "");
+        row("izar", "./a $SLURM_ARRAY_TASK_ID.txt", "unset-variable");
+        row("izar", "#SBATCH -J 'fold run'\ncd $SLURM_SUBMIT_DIR", "unquoted-folder");
+        row("izar", "#SBATCH -J 'fold run'\ncd \"$SLURM_SUBMIT_DIR\"", "");
+    }
+
+    void warnsOfWhatTheCommandsWillNotFind()
+    {
+        QFETCH(QString, cluster);
+        QFETCH(QString, text);
+        Findings findings =
+            checkScript(Script::fromText("#!/bin/bash\n" + text + '\n'), clusterNamed(cluster)).findings;
+        findings.removeIf([](const Finding& each) { return each.field != Field::Script; });
+        QTEST(findings.value(0).rule, "rule");
+    }
+
     void saysWhichLimitsItLeavesOut()
     {
         Cluster site = clusterNamed("gpus");
