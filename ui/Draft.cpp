@@ -7,20 +7,25 @@
 #include <QUuid>
 
 namespace bw {
+namespace {
 
-Draft::Draft(JobDocument& document, bool resume) : m_document(document)
+/// Null if a window holds that draft.
+std::unique_ptr<QLockFile> lockDraft(const QString& path)
 {
-    const QDir folder(dataPath("drafts"));
-    folder.mkpath(".");
-    QStringList names = resume ? folder.entryList({"*.json"}, QDir::Files, QDir::Time) : QStringList();
-    names << QUuid::createUuid().toString(QUuid::Id128) + ".json";
-    for (const QString& name : std::as_const(names)) {
-        m_path = folder.filePath(name);
-        m_lock = std::make_unique<QLockFile>(m_path + ".lock");
-        m_lock->setStaleLockTime(0);
-        if (m_lock->tryLock())
-            break;
-    }
+    auto lock = std::make_unique<QLockFile>(path + ".lock");
+    lock->setStaleLockTime(0);
+    return lock->tryLock() ? std::move(lock) : nullptr;
+}
+
+} // namespace
+
+Draft::Draft(JobDocument& document, bool resume)
+    : m_document(document), m_path(dataPath("drafts/" + QUuid::createUuid().toString(QUuid::Id128) + ".json"))
+{
+    QDir().mkpath(dataPath("drafts"));
+    m_lock = lockDraft(m_path);
+    if (const QFileInfoList left = resume ? waiting() : QFileInfoList(); !left.isEmpty())
+        takeOver(left.first().filePath());
     m_delay.setSingleShot(true);
     m_delay.setInterval(500);
     // A failure is reported when it matters, as the window closes.
@@ -35,6 +40,23 @@ Draft::~Draft()
 {
     if (m_delay.isActive())
         std::ignore = write();
+}
+
+QFileInfoList Draft::waiting()
+{
+    QFileInfoList drafts = QDir(dataPath("drafts")).entryInfoList({"*.json"}, QDir::Files, QDir::Time);
+    drafts.removeIf([](const QFileInfo& draft) { return !lockDraft(draft.filePath()); });
+    return drafts;
+}
+
+bool Draft::takeOver(const QString& path)
+{
+    auto lock = lockDraft(path);
+    if (!lock || !QFileInfo::exists(path))
+        return false;
+    QFile::remove(std::exchange(m_path, path));
+    m_lock = std::move(lock);
+    return true;
 }
 
 std::optional<JobDocument::State> Draft::recovered(const Catalogue& catalogue) const

@@ -3,6 +3,7 @@
 #include "JobDocument.h"
 #include "cluster/Catalogue.h"
 
+#include <QFileInfo>
 #include <QLockFile>
 #include <QTimer>
 
@@ -20,6 +21,11 @@ public:
 
     std::optional<JobDocument::State> recovered(const Catalogue& catalogue) const;
     Result<> write();
+
+    /// The drafts that no window holds, newest first.
+    static QFileInfoList waiting();
+    /// Gives up the present draft for that one, if no window holds it.
+    bool takeOver(const QString& path);
 
 private:
     JobDocument& m_document;

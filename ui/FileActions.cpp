@@ -5,6 +5,7 @@
 #include "course/CourseFile.h"
 #include "dialogs/DefinitionDialogs.h"
 #include "dialogs/Prompts.h"
+#include "remote/Explain.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -60,6 +61,16 @@ void FileActions::fillMenu(QMenu* menu)
 void FileActions::fillRecent(QMenu* menu)
 {
     menu->clear();
+    for (const QFileInfo& draft : Draft::waiting()) {
+        menu->addAction(Tr::tr("Unsaved work, left %1", momentText(draft.lastModified())), this, [=, this] {
+            afterKeepingChanges([=, this] {
+                if (m_workspace.resume(draft.filePath()))
+                    emit scriptOpened();
+                else
+                    showMessage(m_window, Tr::tr("The Draft Cannot Be Opened"), Tr::tr("Another window has taken it."));
+            });
+        });
+    }
     for (const QString& path : m_workspace.settings().recentFiles())
         menu->addAction(QString(path).replace('&', "&&"), this, [=, this] { openFile(path); });
     menu->setEnabled(!menu->isEmpty());

@@ -113,7 +113,7 @@ void MainWindow::addMenus()
     connect(cluster, &QMenu::aboutToShow, this,
             [=, this] { refresh->setEnabled(m_workspace.isConnected() && !m_workspace.practises()); });
     cluster->addSeparator();
-    cluster->addAction(Tr::tr("Host &Keys…"), this, [this] { (new HostKeysDialog(this, {}))->open(); });
+    cluster->addAction(Tr::tr("Host &Keys…"), this, [this] { (new HostKeysDialog(this, m_workspace))->open(); });
 
     QMenu* course = menuBar()->addMenu(Tr::tr("Co&urse"));
     course->addAction(Tr::tr("&Open a Course…"), this, [this] { showCourses()->askForFile(); });
@@ -300,7 +300,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_workspace.settings().setWindowGeometry(saveGeometry());
     QStringList losses;
-    if (const auto kept = m_workspace.saveDraft(); !kept && m_workspace.hasUnsavedWork())
+    if (const auto kept = m_workspace.draft().write(); !kept && m_workspace.hasUnsavedWork())
         losses << Tr::tr("Your changes cannot be kept as a draft, so save the script first. %1", kept.error().message);
     if (m_wizard->submitter().isBusy())
         losses << Tr::tr("A job is being submitted. If it is already on its way, the next connection finds it; "

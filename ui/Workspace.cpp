@@ -9,11 +9,6 @@ namespace {
 
 constexpr QStringView clusterRun = u"cluster";
 
-bool isPracticeId(const QString& siteId)
-{
-    return siteId.startsWith(Workspace::practiceId({}));
-}
-
 QString carryReport(const Cluster& to, const QStringList& notes)
 {
     return notes.isEmpty() ? QString() : Tr::tr("The job was carried over to %1.\n• %2", to.name, notes.join("\n• "));
@@ -38,12 +33,13 @@ Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
     connect(&m_document, &JobDocument::changed, this, [this] {
         if (const Cluster& cluster = m_document.cluster(); cluster.course && !m_catalogue.find(cluster.id))
             m_courseClusters[cluster.id] = cluster;
-        if (std::exchange(m_announcedSite, siteId()) == siteId())
+        if (std::exchange(m_announcedSite, siteId()) == siteId() && isConnected() == m_announcedConnected)
             return;
         if (m_catalogue.find(m_document.cluster().id))
             m_settings.setLastCluster(m_document.cluster().id);
         emit siteChanged();
     });
+    connect(this, &Workspace::siteChanged, this, [this] { m_announcedConnected = isConnected(); });
     connect(this, &Workspace::submitted, this, [this](const Submission& job) { m_keptElsewhere = job.script; });
     connect(&m_practice, &PracticeCluster::ready, this,
             [this] { site(practiceId(m_practised.id)).link.open(m_practice.cluster(), m_practice.endpoint()); });
@@ -60,6 +56,14 @@ Workspace::~Workspace()
     // Links report as they close, and by then the views are gone.
     for (const auto& [id, each] : m_sites)
         each->link.disconnect(this);
+}
+
+bool Workspace::resume(const QString& draftPath)
+{
+    const auto draft = m_draft.takeOver(draftPath) ? m_draft.recovered(m_catalogue) : std::nullopt;
+    if (draft)
+        m_document.load(inItsCourse(*draft), true);
+    return draft.has_value();
 }
 
 Result<QString> Workspace::startJob(const JobTemplate& jobTemplate)
@@ -168,6 +172,7 @@ QStringList Workspace::carryJobTo(const QString& id)
     if (from.id != id) {
         next.locked.clear();
         next.course.reset();
+        next.clusterIsGuess = false;
     }
     m_document.edit([&](JobDocument::State& state) { state = next; }, clusterRun.toString());
     return notes;

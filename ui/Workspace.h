@@ -47,6 +47,8 @@ public:
     void setPractises(bool practises);
     static QString practiceId(const QString& clusterId) { return "practice-" + clusterId; }
 
+    static bool isPracticeId(const QString& siteId) { return siteId.startsWith(practiceId({})); }
+
     /// Where the job would be submitted.
     Site& site() { return site(siteId()); }
     QString siteId() const;
@@ -68,7 +70,9 @@ public:
     /// Whether replacing the job would lose edits. A script without a file is safe in the history or in a course.
     bool hasUnsavedWork() const;
     void noteKeptElsewhere(const Script& script) { m_keptElsewhere = script.bytesToSend(); }
-    Result<> saveDraft() { return m_draft.write(); }
+    Draft& draft() { return m_draft; }
+    /// Goes on with one of Draft::waiting(), unless another window has taken it.
+    bool resume(const QString& draftPath);
 
     /// Starts the practice copy if need be, and signs in. siteChanged() tells how it goes.
     void connectTo(const QString& siteId);
@@ -111,6 +115,7 @@ private:
     Draft m_draft;
     bool m_resumedDraft = false;
     QString m_announcedSite;
+    bool m_announcedConnected = false;
     QByteArray m_keptElsewhere;
     PracticeCluster m_practice;
     /// What the practice cluster is a copy of.

@@ -1,8 +1,11 @@
 #include "remote/Correction.h"
 
 #include "Words.h"
+#include "job/Body.h"
 #include "job/HostList.h"
 #include "remote/Explain.h"
+
+#include <QRegularExpression>
 
 #include <cmath>
 
@@ -215,18 +218,23 @@ std::optional<Fix> correctWaitingJob(const JobStatus& job, const Script& script,
     }
     if (remedy != Wait::Remedy::Resubmit)
         return {};
-    QList<Fix> fixes = findFixes(script, cluster);
+    Script queued = script;
+    QList<Fix> fixes = findFixes(queued, cluster);
     if (fixes.isEmpty()) {
         // Options of the command line that submitted it are not in the script.
         JobRequest asQueued = rerun.request();
         asQueued.time = rerun.time();
         if (!job.partition.isEmpty())
             asQueued.partitions = job.partition.split(',');
-        Script queued = script;
         writeRequest(queued, asQueued, cluster);
         fixes = findFixes(queued, cluster);
     }
-    return fixes.isEmpty() ? std::nullopt : std::optional(fixes.first());
+    if (fixes.isEmpty())
+        return {};
+    Fix fix = fixes.first();
+    fix.description =
+        Tr::tr("%1\nThe corrected copy: %2", checkScript(queued, cluster).findings.value(0).message, fix.description);
+    return fix;
 }
 
 std::optional<JobStatus> envelopeOf(const QList<JobStatus>& tasks)
@@ -259,6 +267,18 @@ Script scriptToRunAgain(Script script, const JobStatus& job, const QString& fold
     const bool hasStarted = job.state != JobState::Pending && job.started.isValid();
     if (hasStarted && request.dependency && !request.dependency->verbatim.contains("singleton"))
         request.dependency.reset();
+    writeRequest(script, request, cluster);
+    return script;
+}
+
+std::optional<Script> scriptForTask(Script script, const JobStatus& task, const Cluster& cluster)
+{
+    static const QRegularExpression extent("SLURM_ARRAY_TASK_(COUNT|MIN|MAX|STEP)|LSB_JOBINDEX_(END|STEP)");
+    const auto index = ArraySpec::parse(task.arrayIndex());
+    if (!index || bodyText(script).contains(extent))
+        return {};
+    JobRequest request = readScript(script, cluster).request;
+    request.array = index;
     writeRequest(script, request, cluster);
     return script;
 }

@@ -21,6 +21,10 @@ std::optional<JobStatus> envelopeOf(const QList<JobStatus>& tasks);
 /// by other means.
 Script scriptToRunAgain(Script script, const JobStatus& job, const QString& folder, const Cluster& cluster);
 
+/// The array's script, for this one of its tasks. Nothing for another job, or if the commands ask how large the array
+/// is.
+std::optional<Script> scriptForTask(Script script, const JobStatus& task, const Cluster& cluster);
+
 /// What a job used of one thing that it asked for.
 struct UsageBar {
     QString label;

@@ -144,6 +144,22 @@ QString adviceOn(Cause cause)
     return {};
 }
 
+/// The shell goes on after a command that is missing, and the job's state is that of its last command.
+Diagnosis diagnoseCompleted(const QStringList& lines)
+{
+    Diagnosis found;
+    for (const LogSign& sign : logSigns()) {
+        if (sign.cause != Cause::ModuleNotFound && sign.cause != Cause::CommandNotFound)
+            continue;
+        if (const auto match = lastMatch(lines, sign.pattern, found.quote); match.hasMatch())
+            return {sign.cause,
+                    Tr::tr("It reached its end, but its log shows a fault. %1",
+                           missingText(sign.cause, excerpt(match.captured(1)))),
+                    adviceOn(sign.cause), found.quote};
+    }
+    return found;
+}
+
 std::optional<JobStatus> wholeUseOf(const JobRecord& job, History& history)
 {
     if (job.status.arrayIndex().isEmpty())
@@ -160,9 +176,11 @@ std::optional<JobStatus> wholeUseOf(const JobRecord& job, History& history)
 
 Diagnosis diagnose(const JobStatus& job, const QString& log)
 {
-    if (isActive(job.state) || job.state == JobState::Completed || job.state == JobState::Cancelled)
+    if (isActive(job.state) || job.state == JobState::Cancelled)
         return {};
     const QStringList lines = logLines(log);
+    if (job.state == JobState::Completed)
+        return diagnoseCompleted(lines);
     Diagnosis found{.cause = causeInState(job)};
     QString name;
     for (const LogSign& sign : logSigns()) {
@@ -179,7 +197,7 @@ Diagnosis diagnose(const JobStatus& job, const QString& log)
         return {};
     if (found.cause == Cause::None) {
         static const QRegularExpression complaint(
-            R"((?i)^(?!srun: error: .* task).*(error|exception|fatal|fault|denied|abort))");
+            R"((?i)^(?!srun: error: .* task).*(error|exception|fatal|fault|denied|abort|: line [0-9]+: ))");
         found.cause = job.exitCode == commandNotFound ? Cause::CommandNotFound : Cause::Other;
         lastMatch(lines, complaint, found.quote);
     }
@@ -207,18 +225,19 @@ Result<Inspection> inspectJob(Session& session, const JobRecord& job, const Canc
         return fail(files.error());
     Inspection result{.files = *files};
     const JobStatus& status = job.status;
-    if (isActive(status.state) || status.state == JobState::Completed || status.state == JobState::Cancelled) {
-        if (files->script && status.state == JobState::Pending)
-            result.suggestion = correctWaitingJob(status, *files->script, session.cluster());
-        else if (const auto used = files->script ? wholeUseOf(job, session.history()) : std::nullopt)
-            result.suggestion = rightSized(*used, *files->script, session.cluster());
+    if (files->script && status.state == JobState::Pending)
+        result.suggestion = correctWaitingJob(status, *files->script, session.cluster());
+    if (isActive(status.state) || status.state == JobState::Cancelled)
         return result;
-    }
     return readLogTails(session, {*files}, cancel).map([&](const QStringList& logs) {
         result.diagnosis = diagnose(status, logs.value(0));
-        if (files->script)
+        if (!files->script)
+            return result;
+        if (result.diagnosis.cause != Cause::None)
             result.diagnosis.correction =
                 correctFailedJob(result.diagnosis.cause, status, *files->script, session.cluster());
+        else if (const auto used = wholeUseOf(job, session.history()))
+            result.suggestion = rightSized(*used, *files->script, session.cluster());
         return result;
     });
 }

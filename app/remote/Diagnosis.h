@@ -8,7 +8,7 @@ namespace bw {
 /// Why a job ended badly.
 struct Diagnosis {
     enum class Cause : quint8 {
-        None, ///< it completed, was cancelled or has not ended
+        None, ///< it went well, was cancelled or has not ended
         TimeLimit,
         HostMemory,
         GpuMemory,

@@ -73,6 +73,8 @@ void addToDownload(DownloadPlan& plan, const FileEntry& file)
     } else {
         plan.files << file;
         plan.replaced << file.path;
+        if (local.lastModified().toMSecsSinceEpoch() > file.modified)
+            plan.newerHere << file.path;
     }
 }
 
@@ -86,11 +88,12 @@ qint64 DownloadPlan::bytes() const
     return sum;
 }
 
-void DownloadPlan::keepLocalFiles()
+void DownloadPlan::keepLocalFiles(const QStringList& paths)
 {
-    const QSet<QString> kept(replaced.begin(), replaced.end());
+    const QSet<QString> kept(paths.begin(), paths.end());
     files.removeIf([&](const FileEntry& file) { return kept.contains(file.path); });
-    replaced.clear();
+    for (QStringList* list : {&replaced, &newerHere})
+        list->removeIf([&](const QString& path) { return kept.contains(path); });
 }
 
 Result<DownloadPlan> planDownload(ssh::Connection& connection, const QString& remoteFolder, const QString& localFolder,

@@ -26,13 +26,15 @@ QList<WaitRule> waitRules()
         rule("DependencyNeverSatisfied|never satisfied", Never, Cancel,
              Tr::tr("It will never start: a job that it waits for did not end the way it had to.")),
         rule("PartitionTimeLimit|MaxWallDuration", Never, Resubmit,
-             Tr::tr("It will never start: it asks for more time than is allowed there.")),
+             Tr::tr("It will never start: it asks for more time than its partition or QOS allows.")),
         rule("PartitionNodeLimit", Never, Resubmit,
              Tr::tr("It will never start: its partition does not give one job that number of nodes.")),
-        rule("PartitionConfig|BadConstraints|MaxMemPerLimit|no suitable hosts", Never, Resubmit,
-             Tr::tr("It will never start: no nodes there have what it asks for.")),
+        // Slurm says this at first of a job that breaks any of the partition's limits.
+        rule("PartitionConfig", Never, Resubmit, Tr::tr("It will never start: it does not fit its partition.")),
+        rule("BadConstraints|MaxMemPerLimit|no suitable hosts", Never, Resubmit,
+             Tr::tr("It will never start: no nodes of its partition have what it asks for.")),
         rule("Invalid(Account|QOS)|(Account|QOS)NotAllowed|ReservationDeleted", Never, Resubmit,
-             Tr::tr("It will never start: its account, QOS or reservation cannot be used there.")),
+             Tr::tr("It will never start: its account, QOS or reservation cannot be used in its partition.")),
         rule("^(QOS|Assoc)Max.*Per(Job|Node)", Never, Resubmit,
              Tr::tr("It will never start: it asks for more than one job may have.")),
         rule("^QOSMin", Never, Resubmit, Tr::tr("It will never start: it asks for less than its QOS requires.")),
@@ -109,6 +111,8 @@ Wait explainWait(const JobStatus& job)
                     : Wait{.text = Tr::tr("It is waiting. The scheduler's reason is “%1”.", excerpt(reason))};
     if (wait.outlook == Wait::Outlook::TurnWillCome && job.started.isValid())
         wait.text += ' ' + Tr::tr("The scheduler expects it to start %1.", momentText(job.started));
+    if (wait.outlook == Wait::Outlook::Never)
+        wait.text += ' ' + Tr::tr("The scheduler's reason is “%1”.", excerpt(reason));
     return wait;
 }
 

@@ -84,13 +84,15 @@ struct DownloadPlan {
     QList<FileEntry> files;
     /// Those of `files` that exist here and differ. Ask before downloading them.
     QStringList replaced;
+    /// Those of `replaced` whose copy here is the newer one.
+    QStringList newerHere;
     /// What cannot be fetched: links, names that cannot be used here, and paths that pass through a local link.
     QStringList skipped;
     qint64 unchanged = 0;
 
     qint64 bytes() const;
-    /// Takes `replaced` out of the plan.
-    void keepLocalFiles();
+    /// Takes these paths out of the plan.
+    void keepLocalFiles(const QStringList& paths);
 };
 
 /// Finds the files that match `patterns` (written as for scanFolder; none means all) and differ from the local ones.

@@ -44,7 +44,7 @@ QString UploadPlan::rollbackWarning() const
 {
     return rolledBack.isEmpty() ? QString()
                                 : Tr::tr("The upload puts your older copies in place of newer ones on the cluster: %1. "
-                                         "To keep those, download them first, or add them to the ignore patterns.",
+                                         "To keep those, download them first, or leave them out of the upload.",
                                          printable(allOf(rolledBack)));
 }
 

@@ -36,7 +36,7 @@ private:
                 return cancelled();
             if (m_scan.files.size() >= mostTransferFiles)
                 return badInput(Tr::tr("%1 holds more than %2 files, which is the limit. Choose a smaller folder, or "
-                                       "add ignore patterns.",
+                                       "leave some out.",
                                        m_scan.folder, mostTransferFiles));
             if (auto added = add(info, describeLocalFile(info, prefix + info.fileName())); !added)
                 return added;
@@ -85,7 +85,7 @@ private:
 
     tl::unexpected<Error> unreadable(const QString& path) const
     {
-        return badInput(Tr::tr("You may not read %1. Change its permissions, or add it to the ignore patterns.",
+        return badInput(Tr::tr("You may not read %1. Change its permissions, or leave it out of the upload.",
                                m_scan.folder + '/' + path));
     }
 

@@ -67,6 +67,7 @@ private slots:
             "node failed");
         row("slurmstepd: error: *** JOB 5 ON c01 CANCELLED AT 12:00 DUE TO PREEMPTION ***", Cause::Preempted,
             "priority");
+        row("/var/spool/slurm_script: line 9: cd: too many arguments", Cause::Other, "exit code 1");
         row("ValueError: shapes do not match", Cause::Other, "exit code 1");
     }
 
@@ -81,7 +82,8 @@ private slots:
         QCOMPARE(diagnosis.quote, line);
         VERIFY_CONTAINS(diagnosis.summary, words);
         QVERIFY(!diagnosis.advice.isEmpty());
-        QCOMPARE(diagnose({.state = JobState::Completed}, log).cause, Cause::None);
+        const bool shellGoesOn = diagnosis.cause == Cause::CommandNotFound || diagnosis.cause == Cause::ModuleNotFound;
+        QCOMPARE(diagnose({.state = JobState::Completed}, log).cause, shellGoesOn ? diagnosis.cause : Cause::None);
     }
 
     void theSchedulersWordComesBeforeAGuess()
@@ -94,6 +96,16 @@ private slots:
         const QString report =
             test::recordedLsf("output-failed").out.replace("echo failing", "echo CUDA out of memory");
         QCOMPARE(diagnose({.state = JobState::Failed}, report).cause, Cause::Other);
+    }
+
+    void oneTaskRunsAgainOnItsOwn()
+    {
+        const Script array = scriptWith("--array=1-6%3");
+        QCOMPARE(scriptForTask(array, {.id = "24_2"}, smallCluster()).value_or(Script()).text(),
+                 scriptWith("--array=2").text());
+        QVERIFY(!scriptForTask(array, {.id = "24"}, smallCluster()));
+        const Script counting = Script::fromText(array.text() + "echo $SLURM_ARRAY_TASK_COUNT\n");
+        QVERIFY(!scriptForTask(counting, {.id = "24_2"}, smallCluster()));
     }
 
     void moreTimeMovesThePartitionIfItMust()

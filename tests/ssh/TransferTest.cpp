@@ -239,7 +239,7 @@ private slots:
         writeFile(m_remote + "/out/c.csv", "new");
         DownloadPlan careful = plan();
         QCOMPARE(careful.replaced, QStringList{"out/a.csv"});
-        careful.keepLocalFiles();
+        careful.keepLocalFiles(careful.replaced);
         QCOMPARE(fetch(careful).value().files, 1);
         QCOMPARE(contentsOf(m_local + "/out/a.csv"), "my edit");
         VERIFY_OK(fetch(plan()));

@@ -9,8 +9,10 @@
 #include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QSpinBox>
+#include <QTreeWidget>
 
 using namespace bw;
 using test::WindowDriver;
@@ -137,6 +139,10 @@ private slots:
         app.type("cpus_per_task", "4");
         fileWith(colleague.toUtf8() + "uptime\n");
         QCoreApplication::sendEvent(&app.window(), &activation);
+        app.click("step:review");
+        app.click("finish");
+        QCOMPARE(app.top()->windowTitle(), "Submit without the File's Changes?");
+        app.click("dismiss");
         app.press(QKeySequence::Save);
         QCOMPARE(app.top()->windowTitle(), "Replace the Changed File?");
         VERIFY_CONTAINS(resourceText(path), "uptime");
@@ -234,6 +240,50 @@ private slots:
         WindowDriver again({}, WindowDriver::Profile::Kept);
         QCOMPARE(again.script(), typed);
         QVERIFY(again.document().isModified());
+    }
+
+    void aDraftThatWaitsIsAmongTheRecentFiles()
+    {
+        {
+            WindowDriver first;
+            first.click("step:program");
+            first.type("name", "thesis");
+        }
+        WindowDriver app(fileWith(colleague.toUtf8()), WindowDriver::Profile::Kept);
+        app.find("verdict");
+        auto* recent = app.window().findChild<QMenu*>("recent");
+        emit static_cast<QMenu*>(recent->parent())->aboutToShow();
+        VERIFY_CONTAINS(recent->actions().first()->text(), "Unsaved work");
+        recent->actions().first()->trigger();
+        QCOMPARE(app.document().request().name, "thesis");
+        QVERIFY(Draft::waiting().isEmpty());
+    }
+
+    void aGuessedClusterIsCalledAGuessAndAMoveIsUndoneOnlyAtOnce()
+    {
+        WindowDriver app(fileWith("#!/bin/bash\n#SBATCH -p h100 -G 1 -t 99-0\ndate\n"));
+        AWAIT_CONTAINS(app.said("guess"), "Kuma is a guess");
+        app.click("chooseCluster");
+        app.click("choice:izar");
+        QVERIFY(app.find("carried")->findChild<QAbstractButton*>());
+        app.document().setScript(Script::fromText(app.script() + "uptime\n"));
+        QTRY_VERIFY(!app.find("carried")->findChild<QAbstractButton*>());
+        app.click("step:review");
+        QCOMPARE(app.said("guess"), "");
+    }
+
+    void aKeyThatADefinitionListsIsSaidToStayTrusted()
+    {
+        WindowDriver app;
+        app.click("choice:real");
+        app.click("step:connect");
+        app.click("hostKeys");
+        app.type("fingerprint", app.workspace().loginHost().published.first().sha256);
+        app.click("addKey");
+        auto* keys = app.find<QTreeWidget>("trustedKeys");
+        keys->setCurrentItem(keys->topLevelItem(0));
+        app.click("removeKey");
+        VERIFY_CONTAINS(app.said("keysStatus"), "EPFL Izar lists this key too");
     }
 
     void aScriptCanBeKeptAsATemplate()

@@ -47,7 +47,7 @@ private slots:
         const QAbstractItemModelTester tester(&model);
         model.setJobs(sampleJobs(), false);
         QTRY_COMPARE(column(model, JobColumn::Id), "10|9|8");
-        QCOMPARE(column(model, JobColumn::State), "Running|Waiting, 2 of 3 ended|Completed");
+        QCOMPARE(column(model, JobColumn::State), "Running|Waiting, 2 of 3 ended, 1 failed|Completed");
         QCOMPARE(model.index(1, int(JobColumn::State)).data(JobsModel::progressRole).toDouble(), 2.0 / 3);
         model.setExpanded(1, true);
         QTRY_COMPARE(column(model, JobColumn::Id), "10|9|9_1|9_2|9_3|8");
@@ -76,7 +76,7 @@ private slots:
         JobsModel model;
         model.setJobs(sampleJobs(), true);
         QTRY_COMPARE(column(model, JobColumn::State),
-                     "Running (last known)|Waiting, 2 of 3 ended (last known)|Completed");
+                     "Running (last known)|Waiting, 2 of 3 ended, 1 failed (last known)|Completed");
     }
 };
 

@@ -34,6 +34,7 @@ void CourseDesk::take(const Course& course, bool isTrial)
 
     m_trialFolder = isTrial ? m_trialFolders.emplace_back(std::make_unique<QTemporaryDir>()).get() : nullptr;
     const Result<Progress> progress = isTrial ? Progress{.folder = m_trialFolder->path()} : Progress::load();
+    m_trialStart = isTrial ? QDateTime::currentDateTime() : QDateTime();
     m_progress = progress.value_or(Progress());
     m_progressFault = progress ? std::nullopt : std::optional(progress.error());
 }
@@ -102,9 +103,25 @@ Result<StartedWork> CourseDesk::open(const Assignment& assignment)
         const bool isTrusted = isTrial() || m_workspace.courses().isBuiltIn(m_course->id);
         JobDocument::State state{.script = script, .path = work->scriptPath, .fromElsewhere = !isTrusted};
         state.joinCourse(m_course, *m_cluster);
+        if (isTrial() && !wizardHoldsTrial())
+            m_ownJob = OwnJob{document.state(), document.isModified()};
         document.load(state);
         return *work;
     });
+}
+
+bool CourseDesk::wizardHoldsTrial() const
+{
+    const QString& path = m_workspace.document().state().path;
+    return std::ranges::any_of(m_trialFolders,
+                               [&](const auto& folder) { return path.startsWith(folder->path() + '/'); });
+}
+
+void CourseDesk::restoreOwnJob()
+{
+    JobDocument& document = m_workspace.document();
+    if (m_ownJob && wizardHoldsTrial() && !document.isModified())
+        document.load(m_ownJob->state, m_ownJob->isModified);
 }
 
 void CourseDesk::updateWizardsJob()

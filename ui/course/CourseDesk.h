@@ -21,6 +21,10 @@ public:
     /// The course's own, and after them a blank one for a job of the student's own.
     const QList<Assignment>& assignments() const { return m_assignments; }
     bool isTrial() const { return m_trialFolder != nullptr; }
+    /// Not valid outside a trial.
+    const QDateTime& trialStart() const { return m_trialStart; }
+    /// Gives the wizard back the job that a trial displaced, unless the trial's has been worked on.
+    void restoreOwnJob();
 
     /// Why progress cannot be read or saved, if so. It is then kept until the window closes.
     const std::optional<Error>& progressFault() const { return m_progressFault; }
@@ -41,6 +45,7 @@ public:
     QString siteId() const;
 
 private:
+    bool wizardHoldsTrial() const;
     QString scriptPathOf(const Assignment& assignment) const;
     void update(const std::function<void(Progress&)>& change);
 
@@ -50,6 +55,12 @@ private:
     QList<Assignment> m_assignments;
     Progress m_progress;
     std::optional<Error> m_progressFault;
+    struct OwnJob {
+        JobDocument::State state;
+        bool isModified = false;
+    };
+    std::optional<OwnJob> m_ownJob;
+    QDateTime m_trialStart;
     QTemporaryDir* m_trialFolder = nullptr;
     /// Earlier trials' files stay, as the wizard may still show one of them.
     std::vector<std::unique_ptr<QTemporaryDir>> m_trialFolders;

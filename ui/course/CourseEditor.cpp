@@ -2,6 +2,7 @@
 
 #include "Background.h"
 #include "Tr.h"
+#include "Words.h"
 #include "course/AssignmentForm.h"
 #include "course/CourseCluster.h"
 #include "course/CourseFile.h"
@@ -30,6 +31,19 @@ QString courseDraftPath()
 
 /// Stands for an id that is yet to follow from the title, which it does when the course is first saved.
 constexpr QStringView unsavedCourseId = u"unsaved-course";
+
+/// The titles of their assignments.
+QStringList blockedStarters(const Course& course, const Catalogue& catalogue)
+{
+    QStringList titles;
+    const auto cluster = clusterFor(course, catalogue);
+    for (const Assignment& assignment : course.assignments) {
+        if (cluster &&
+            adviseOnStarter(course, assignment, *cluster, 0, QDateTime::currentDateTime()).verdict == Verdict::Blocked)
+            titles << assignment.title;
+    }
+    return titles;
+}
 
 } // namespace
 
@@ -75,10 +89,12 @@ CourseEditor::CourseEditor(Workspace& workspace)
     connect(m_assignmentForm, &AssignmentForm::moveWanted, this, &CourseEditor::moveAssignment);
     connect(m_assignmentForm, &AssignmentForm::removalWanted, this, &CourseEditor::askToRemoveAssignment);
     connect(m_assignmentForm, &AssignmentForm::wizardJobWanted, this, [this] {
-        askToConfirm(this, Tr::tr("Replace the Starter Job?"),
-                     Tr::tr("The script of this assignment becomes that of the job in the wizard. So do its files and "
-                            "results, if that job has any."),
-                     Tr::tr("Replace"), [this] { takeWizardJob(true); });
+        const JobDocument& job = m_workspace.document();
+        QString text = Tr::tr("The script of this assignment becomes %1, as it is in the wizard.", job.fileName());
+        if (!job.uploadFolder().isEmpty())
+            text += ' ' + Tr::tr("Its files become those in %1.", QDir::toNativeSeparators(job.uploadFolder()));
+        askToConfirm(this, Tr::tr("Replace the Starter Job?"), text, Tr::tr("Replace"),
+                     [this] { takeWizardJob(true); });
     });
 
     const auto draft = loadCourse(courseDraftPath());
@@ -344,9 +360,12 @@ void CourseEditor::saveAs(const Course& course)
             m_saved = m_course;
             m_path = path;
             writeDraft();
-            m_status->say(Tone::Good,
-                          Tr::tr("Saved as %1. Hand out this one file, or an https address that leads to it.",
-                                 QDir::toNativeSeparators(path)));
+            QString text = Tr::tr("Saved as %1. Hand out this one file, or an https address that leads to it.",
+                                  QDir::toNativeSeparators(path));
+            const QStringList blocked = blockedStarters(course, m_workspace.catalogue());
+            if (!blocked.isEmpty())
+                text += '\n' + Tr::tr("The starter job of %1 cannot run as it is.", allOf(blocked));
+            m_status->say(blocked.isEmpty() ? Tone::Good : Tone::Warning, text);
         });
 }
 

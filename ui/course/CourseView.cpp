@@ -139,6 +139,7 @@ void CourseView::makeCourse()
         connect(m_editor, &CourseEditor::trialWanted, this, &CourseView::showTrial);
         connect(m_editor, &CourseEditor::closeWanted, this, [this] { showKept(m_desk.course().id); });
     }
+    m_desk.restoreOwnJob();
     m_modes->setCurrentWidget(m_editor);
 }
 

@@ -28,14 +28,16 @@ Result<JobRecords> newestJobCalled(Session& session, const QStringList& names, c
 
 } // namespace
 
-Result<Attempt> withNewestJob(Session& session, Attempt attempt, const QString& scriptName, const CancelToken& cancel)
+Result<Attempt> withNewestJob(Session& session, Attempt attempt, const QString& scriptName, const QDateTime& since,
+                              const CancelToken& cancel)
 {
     const JobRequest request = readScript(attempt.script, session.cluster()).request;
     const QString name = jobFolderOf(request, scriptName, session.info()).name;
     const auto jobs = newestJobCalled(session, {name, scriptName}, cancel);
     if (!jobs)
         return fail(jobs.error());
-    if (jobs->isEmpty())
+    if (jobs->isEmpty() ||
+        (since.isValid() && jobs->first().status.submitted.toSecsSinceEpoch() < since.toSecsSinceEpoch()))
         return attempt;
 
     constexpr int mostLogs = 32;

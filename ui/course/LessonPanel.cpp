@@ -74,8 +74,9 @@ void LessonPanel::check()
     m_workspace.site(m_desk.siteId())
         .link.run(
             this,
-            [attempt, name = m_lesson.scriptName](Session& session, const CancelToken& cancel) {
-                return withNewestJob(session, attempt, name, cancel);
+            [attempt, name = m_lesson.scriptName, since = m_desk.trialStart()](Session& session,
+                                                                               const CancelToken& cancel) {
+                return withNewestJob(session, attempt, name, since, cancel);
             },
             [this, round, cluster](const Result<Attempt>& done) {
                 if (round != m_round)

@@ -1,6 +1,7 @@
 #include "dialogs/HostKeysDialog.h"
 
 #include "Tr.h"
+#include "Words.h"
 #include "widgets/FlowLayout.h"
 #include "widgets/Notice.h"
 
@@ -8,27 +9,28 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScreen>
 #include <QSpinBox>
 #include <QTreeWidget>
 
 namespace bw {
 
-HostKeysDialog::HostKeysDialog(QWidget* parent, const ssh::Hop& hop)
-    : Sheet(parent, Tr::tr("Host Keys That You Trust"), "hostKeysDialog"),
+HostKeysDialog::HostKeysDialog(QWidget* parent, Workspace& workspace)
+    : Sheet(parent, Tr::tr("Host Keys That You Trust"), "hostKeysDialog"), m_workspace(workspace),
       m_list(named(new QTreeWidget, Tr::tr("Trusted keys"), "trustedKeys")),
-      m_host(named(new QLineEdit(hop.host), Tr::tr("Host"), "host")),
+      m_host(named(new QLineEdit(workspace.loginHost().host), Tr::tr("Host"), "host")),
       m_port(named(new QSpinBox, Tr::tr("Port"), "port")),
       m_fingerprint(named(new QLineEdit, Tr::tr("Fingerprint"), "fingerprint")), m_notice(new Notice)
 {
     m_list->setHeaderLabels({Tr::tr("Host"), Tr::tr("Port"), Tr::tr("Type"), Tr::tr("Fingerprint")});
     m_list->setRootIsDecorated(false);
     m_list->setMaximumHeight(fontMetrics().height() * 10);
+    m_notice->setObjectName("keysStatus");
     m_port->setRange(1, 65535);
-    m_port->setValue(hop.port);
+    m_port->setValue(workspace.loginHost().port);
     m_fingerprint->setPlaceholderText("SHA256:…");
-    QPushButton* remove = actionButton(Tr::tr("Stop Trusting This Key"), "removeKey", this, [this] {
-        report(ssh::TrustStore::remove(m_keys.value(m_list->currentIndex().row())));
-    });
+    QPushButton* remove =
+        actionButton(Tr::tr("Stop Trusting This Key"), "removeKey", this, [this] { removeChosenKey(); });
     remove->setEnabled(false);
     connect(m_list, &QTreeWidget::itemSelectionChanged, this,
             [=, this] { remove->setEnabled(!m_list->selectedItems().isEmpty()); });
@@ -49,6 +51,29 @@ HostKeysDialog::HostKeysDialog(QWidget* parent, const ssh::Hop& hop)
     });
     addDismissButton(Tr::tr("Close"));
     reload();
+    constexpr int charactersOfARow = 120;
+    resize(std::min(fontMetrics().averageCharWidth() * charactersOfARow, screen()->availableSize().width() - 80),
+           height());
+}
+
+void HostKeysDialog::removeChosenKey()
+{
+    const ssh::TrustedKey chosen = m_keys.value(m_list->currentIndex().row());
+    const auto removed = ssh::TrustStore::remove(chosen);
+    report(removed);
+    QStringList vouchers;
+    for (const Cluster& cluster : m_workspace.catalogue().clusters()) {
+        const auto listsIt = [&](const Login& login) {
+            return std::ranges::count(login.keys, chosen.key.sha256, &PublishedKey::sha256) > 0;
+        };
+        if (std::ranges::any_of(cluster.logins, listsIt) || (cluster.jump && listsIt(*cluster.jump)))
+            vouchers << cluster.name;
+    }
+    if (removed && !vouchers.isEmpty())
+        m_notice->say(Tone::Warning,
+                      Tr::tr("The definition of %1 lists this key too, so it is still trusted there. If the key is "
+                             "wrong, remove that cluster on the Cluster step.",
+                             allOf(vouchers)));
 }
 
 void HostKeysDialog::report(const Result<>& result)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Workspace.h"
 #include "dialogs/Prompts.h"
 #include "ssh/TrustStore.h"
 
@@ -17,12 +18,14 @@ class HostKeysDialog : public Sheet
     Q_OBJECT
 
 public:
-    HostKeysDialog(QWidget* parent, const ssh::Hop& hop);
+    HostKeysDialog(QWidget* parent, Workspace& workspace);
 
 private:
+    void removeChosenKey();
     void reload();
     void report(const Result<>& result);
 
+    Workspace& m_workspace;
     QList<ssh::TrustedKey> m_keys;
     QTreeWidget* m_list;
     QLineEdit* m_host;

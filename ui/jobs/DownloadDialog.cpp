@@ -14,11 +14,17 @@
 namespace bw {
 
 DownloadDialog::DownloadDialog(QWidget* parent, Link& link, const QString& remoteFolder, const QString& localFolder,
-                               const QStringList& patterns)
+                               const QStringList& patterns, const QStringList& laterJobs)
     : Sheet(parent, Tr::tr("Download Results"), "downloadDialog"), m_link(link), m_notice(new Notice),
       m_progress(named(new QProgressBar, Tr::tr("Progress of the download"))),
       m_close(addDismissButton(Tr::tr("Cancel")))
 {
+    if (!laterJobs.isEmpty())
+        body()->addWidget(named(
+            new Notice(Tone::Warning, Tr::tr("Job %1 ran later in the same folder, so some of these files may be from "
+                                             "there. To keep results apart, give each run its own name.",
+                                             allOf(laterJobs))),
+            Tr::tr("Later jobs"), "laterJobs"));
     body()->addWidget(m_notice);
     body()->addWidget(m_progress);
     body()->addStretch(1);
@@ -54,15 +60,19 @@ void DownloadDialog::reviewReplaced(const DownloadPlan& plan)
 {
     if (plan.replaced.isEmpty())
         return fetchFiles(plan);
-    m_notice->say(Tone::Warning, Tr::tr("These are on this computer too, and differ: %1.", allOf(plan.replaced)));
-    m_notice
-        ->addButton(Tr::tr("Keep Mine, and Fetch the Rest"),
-                    [this, rest = plan]() mutable {
-                        rest.keepLocalFiles();
-                        fetchFiles(rest);
-                    })
-        ->setObjectName("keepMine");
-    m_notice->addButton(Tr::tr("Replace Mine"), [this, plan] { fetchFiles(plan); })->setObjectName("replaceMine");
+    const QString ages = plan.newerHere.isEmpty() ? Tr::tr("None of yours is newer than the cluster's.")
+                                                  : Tr::tr("Yours are newer for %1.", allOf(plan.newerHere));
+    m_notice->say(Tone::Warning,
+                  Tr::tr("These are on this computer too, and differ: %1. %2", allOf(plan.replaced), ages));
+    const auto offer = [&](const QString& label, const QString& name, const QStringList& kept) {
+        DownloadPlan rest = plan;
+        rest.keepLocalFiles(kept);
+        m_notice->addButton(label, [this, rest] { fetchFiles(rest); })->setObjectName(name);
+    };
+    offer(Tr::tr("Keep Mine, and Fetch the Rest"), "keepMine", plan.replaced);
+    if (!plan.newerHere.isEmpty() && plan.newerHere != plan.replaced)
+        offer(Tr::tr("Keep the Newer of Each"), "keepNewer", plan.newerHere);
+    offer(Tr::tr("Replace Mine"), "replaceMine", {});
 }
 
 void DownloadDialog::fetchFiles(const DownloadPlan& plan)

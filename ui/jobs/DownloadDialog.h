@@ -16,8 +16,9 @@ class DownloadDialog : public Sheet
     Q_OBJECT
 
 public:
+    /// `laterJobs` have run in the same folder since.
     DownloadDialog(QWidget* parent, Link& link, const QString& remoteFolder, const QString& localFolder,
-                   const QStringList& patterns);
+                   const QStringList& patterns, const QStringList& laterJobs);
 
 private:
     void reviewSize(const Result<DownloadPlan>& plan);

@@ -5,6 +5,7 @@
 #include "course/ReportDialog.h"
 #include "dialogs/DefinitionDialogs.h"
 #include "jobs/DownloadDialog.h"
+#include "jobs/JobRows.h"
 #include "jobs/LogView.h"
 #include "jobs/NotebookNotice.h"
 #include "remote/Correction.h"
@@ -69,7 +70,7 @@ QWidget* JobDetails::makeSummary()
     add("hold", Tr::tr("Hold"), [this] { act(JobAction::Hold); });
     add("release", Tr::tr("Release"), [this] { act(JobAction::Release); });
     add("download", Tr::tr("Download Results…"), [this] { downloadResults(); });
-    add("runAgain", Tr::tr("Run Again"), [this] { openCopy(script().value_or(Script()), true); });
+    add("runAgain", Tr::tr("Run Again"), [this] { runAgain(); });
     add("editCopy", Tr::tr("Edit a Copy"), [this] { openCopy(script().value_or(Script()), false); });
     add("runAfter", Tr::tr("Run Another after It"), [this] { runAfter(); });
     add("report", Tr::tr("Report…"), [this] { (new ReportDialog(this, m_workspace, m_site->id, m_job))->open(); });
@@ -229,6 +230,9 @@ void JobDetails::presentState()
     const Wait wait = job.state == JobState::Pending ? explainWait(job) : Wait();
     const bool isStuck = wait.outlook == Wait::Outlook::Never || (job.state == JobState::Pending && offer);
     QString text = isDiagnosed ? diagnosis.summary + ' ' + diagnosis.advice : explainState(job);
+    if (!isDiagnosed && job.state == JobState::Unknown && job.rawState.isEmpty() && Workspace::isPracticeId(m_site->id))
+        text = Tr::tr(
+            "The practice cluster has been stopped since, and its jobs with it. The log may tell how far it got.");
     if (isStuck && wait.outlook != Wait::Outlook::Never)
         text = Tr::tr(
             "It will probably never start: even with no other job running, it asks for more than you may use at once.");
@@ -239,9 +243,9 @@ void JobDetails::presentState()
         text += '\n' + offer->description;
     if (const QStringList said{m_id, text, diagnosis.quote}; std::exchange(m_said, said) == said)
         return;
-    m_state->say(isStuck       ? Tone::Warning
-                 : isDiagnosed ? Tone::Error
-                               : toneOf(job.state),
+    m_state->say(isStuck || (isDiagnosed && job.state == JobState::Completed) ? Tone::Warning
+                 : isDiagnosed                                                ? Tone::Error
+                                                                              : toneOf(job.state),
                  text.trimmed(), diagnosis.quote);
     if (passesChecks && m_site->id == m_workspace.siteId() && !m_workspace.practises())
         m_state->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, m_workspace); });
@@ -254,9 +258,9 @@ void JobDetails::presentState()
         ->addButton(label,
                     [=, this] {
                         if (isStuck)
-                            confirmCancel([=, this] { openCopy(offer->script, true); });
+                            confirmCancel([=, this] { openCorrection(offer->script); });
                         else
-                            openCopy(offer->script, true);
+                            openCorrection(offer->script);
                     })
         ->setObjectName("correctedCopy");
 }
@@ -285,6 +289,7 @@ void JobDetails::presentActions()
     set("release", isHeld, connected);
     set("download", job.state != JobState::Pending, connected && m_inspection);
     set("runAgain", !isActive(job.state), hasScript);
+    m_buttons["runAgain"]->setText(scriptOfOneTask() ? Tr::tr("Run This Task Again") : Tr::tr("Run Again"));
     set("editCopy", true, hasScript);
     set("runAfter", isActive(job.state), true);
 }
@@ -358,6 +363,29 @@ void JobDetails::openCopy(const Script& script, bool review, const std::optional
     emit m_workspace.copyWanted(state, cluster->id != m_site->id, review);
 }
 
+// A course's work lives in its file, so the correction goes there while that still holds the script that was sent.
+void JobDetails::openCorrection(const Script& corrected)
+{
+    JobDocument& document = m_workspace.document();
+    if (!document.state().course || !m_site || m_site->id != m_workspace.siteId() || !m_submission ||
+        document.script().bytesToSend() != m_submission->script)
+        return openCopy(corrected, true);
+    document.setScript(corrected);
+    emit m_workspace.reviewWanted();
+}
+
+std::optional<Script> JobDetails::scriptOfOneTask() const
+{
+    const Cluster* cluster = m_workspace.clusterOf(m_site->id);
+    const auto whole = script();
+    return cluster && whole && m_id == m_job.status.id ? scriptForTask(*whole, m_job.status, *cluster) : std::nullopt;
+}
+
+void JobDetails::runAgain()
+{
+    openCopy(scriptOfOneTask().value_or(script().value_or(Script())), true);
+}
+
 void JobDetails::runAfter()
 {
     openCopy(script().value_or(m_workspace.document().script()), false,
@@ -368,9 +396,10 @@ void JobDetails::downloadResults()
 {
     const QString remote = m_inspection ? m_inspection->files.folder : QString();
     const QStringList patterns = Annotations::read(script().value_or(Script())).results;
+    const QStringList later = laterJobsInFolder(m_job.status, m_site->tracker.jobs());
     askForFolder(this, Tr::tr("Download the Results To"), m_submission ? m_submission->upload : QString(),
                  [=, this, site = m_site](const QString& local) {
-                     (new DownloadDialog(this, site->link, remote, local, patterns))->open();
+                     (new DownloadDialog(this, site->link, remote, local, patterns, later))->open();
                  });
 }
 

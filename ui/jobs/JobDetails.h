@@ -45,6 +45,10 @@ private:
     void act(JobAction action);
     void confirmCancel(const std::function<void()>& then = {});
     void openCopy(const Script& script, bool review, const std::optional<Dependency>& after = {});
+    void openCorrection(const Script& corrected);
+    /// Where a single task of an array is chosen, and can run on its own.
+    std::optional<Script> scriptOfOneTask() const;
+    void runAgain();
     void runAfter();
     void downloadResults();
     void find(bool backwards);

@@ -69,6 +69,7 @@ JobRows arrangeJobs(const JobRecords& records, const JobSelection& selection)
             const JobStatus& job = records[i].status;
             ++row.tasks;
             row.ended += isActive(job.state) ? 0 : 1;
+            row.failed += passesFilter(job.state, JobFilter::Failed) ? 1 : 0;
             wanted = wanted || isWanted(job, selection);
             if (urgencyOf(job.state) < urgencyOf(row.state)) {
                 row.state = job.state;
@@ -95,6 +96,19 @@ JobRows arrangeJobs(const JobRecords& records, const JobSelection& selection)
         }
     }
     return arranged;
+}
+
+QStringList laterJobsInFolder(const JobStatus& job, const JobRecords& records)
+{
+    QStringList ids;
+    for (const JobRecord& record : records) {
+        const JobStatus& other = record.status;
+        if (!job.workDir.isEmpty() && other.workDir == job.workDir && other.state != JobState::Pending &&
+            other.started > job.started && other.parentId() != job.parentId())
+            ids << other.parentId();
+    }
+    ids.removeDuplicates();
+    return ids;
 }
 
 QString idOf(const JobRow& row, const JobRecords& records)

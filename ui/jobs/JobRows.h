@@ -31,6 +31,7 @@ struct JobRow {
     int record = 0;
     int tasks = 1;
     int ended = 0;
+    int failed = 0;
 };
 
 struct JobRows {
@@ -40,6 +41,9 @@ struct JobRows {
 
 /// Groups, filters and sorts. It takes time for a long history, so it runs off the GUI thread.
 JobRows arrangeJobs(const JobRecords& records, const JobSelection& selection);
+
+/// The ids of the jobs and arrays that started in the folder of `job` after it had.
+QStringList laterJobsInFolder(const JobStatus& job, const JobRecords& records);
 
 /// The id that the row shows, and that an action on it takes.
 QString idOf(const JobRow& row, const JobRecords& records);

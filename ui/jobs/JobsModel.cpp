@@ -121,8 +121,12 @@ QString JobsModel::textOf(int row, JobColumn column) const
     QString state = stateText(line.state);
     if (line.state == JobState::Pending && explainWait(job).outlook != Wait::Outlook::TurnWillCome)
         state = explainWait(job).outlook == Wait::Outlook::Held ? Tr::tr("Held") : Tr::tr("Will never start");
-    if (line.kind == JobRow::Kind::Array)
+    if (line.kind == JobRow::Kind::Array && line.failed == 0)
         state = Tr::tr("%1, %2 of %3 ended", state, line.ended, line.tasks);
+    else if (line.kind == JobRow::Kind::Array)
+        state = isActive(line.state)
+                    ? Tr::tr("%1, %2 of %3 ended, %4 failed", state, line.ended, line.tasks, line.failed)
+                    : Tr::tr("%1 of %2 failed", line.failed, line.tasks);
     return isActive(line.state) && (m_stale || recordAt(row).stale) ? Tr::tr("%1 (last known)", state) : state;
 }
 

@@ -73,7 +73,7 @@ void JobsTable::keyPressEvent(QKeyEvent* event)
 
 void JobsTable::resizeEvent(QResizeEvent* event)
 {
-    constexpr std::array shares{0.12, 0.19, 0.26, 0.17, 0.15};
+    constexpr std::array shares{0.12, 0.17, 0.29, 0.16, 0.15};
     for (int column = 0; column < int(shares.size()); ++column)
         setColumnWidth(column, qRound(viewport()->width() * shares.at(column)));
     QTableView::resizeEvent(event);

@@ -90,7 +90,10 @@ void LogView::take(const Result<LogChunk>& chunk)
     if (chunk->restarted || chunk->skipped > 0)
         restart();
     const QString path = m_stream == LogStream::Output ? m_files.output : m_files.errors;
-    setPlaceholderText(chunk->exists           ? Tr::tr("The job has printed nothing.")
+    const bool errorsGoApart = m_stream == LogStream::Output && !m_files.errors.isEmpty();
+    const QString empty = errorsGoApart ? Tr::tr("The job has printed nothing here. Its complaints are under Errors.")
+                                        : Tr::tr("The job has printed nothing.");
+    setPlaceholderText(chunk->exists           ? empty
                        : isActive(m_job.state) ? Tr::tr("The log appears here once the job starts.")
                                                : Tr::tr("There is no log at %1.", path));
     if (chunk->skipped > 0)

@@ -5,8 +5,11 @@
 #include "widgets/FlowLayout.h"
 #include "widgets/Notice.h"
 
+#include <QClipboard>
 #include <QGridLayout>
+#include <QGuiApplication>
 #include <QLabel>
+#include <QPushButton>
 
 namespace bw {
 namespace {
@@ -111,7 +114,13 @@ void ConnectionStatus::presentKeys(const QList<ssh::HostKeyReport>& reports, con
         const Tone tone = report.isVerified() ? Tone::Good : isUnknown ? Tone::Doubt : Tone::Error;
         if (report.isVerified())
             m_keyRows->addWidget(textLabel(report.explanation()));
-        addKey(report.presented, tone, Tr::tr("Presented by %1", report.hop.host));
+        Notice* presented = addKey(report.presented, tone, Tr::tr("Presented by %1", report.hop.host));
+        // One that is in doubt must not be a click away from the box in which keys are trusted.
+        if (report.isVerified())
+            presented
+                ->addButton(Tr::tr("Copy the Fingerprint"),
+                            [text = report.presented.sha256] { QGuiApplication::clipboard()->setText(text); })
+                ->setObjectName("copyFingerprint");
         for (const PublishedKey& key : report.expected.isEmpty() ? report.hop.published : report.expected) {
             const bool matches = key.sha256 == report.presented.sha256;
             addKey(key, matches ? std::optional(tone) : std::nullopt,
@@ -120,13 +129,14 @@ void ConnectionStatus::presentKeys(const QList<ssh::HostKeyReport>& reports, con
     }
 }
 
-void ConnectionStatus::addKey(const PublishedKey& key, std::optional<Tone> tone, const QString& remark)
+Notice* ConnectionStatus::addKey(const PublishedKey& key, std::optional<Tone> tone, const QString& remark)
 {
     auto* row = new Notice(Notice::Look::Bare);
     m_keyRows->addWidget(row);
     row->layout()->setSpacing(1);
     row->say(tone.value_or(Tone::Stopped), key.type.isEmpty() ? remark : Tr::tr("%1: %2", remark, key.type),
              (key.sha256 + '\n' + key.md5).trimmed());
+    return row;
 }
 
 } // namespace bw

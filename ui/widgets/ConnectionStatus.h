@@ -25,7 +25,7 @@ public:
 private:
     void presentSteps(const Site& site);
     void presentKeys(const QList<ssh::HostKeyReport>& reports, const std::optional<ssh::Hop>& expected);
-    void addKey(const PublishedKey& key, std::optional<Tone> tone, const QString& remark);
+    Notice* addKey(const PublishedKey& key, std::optional<Tone> tone, const QString& remark);
 
     Notice* m_outcome;
     Notice* m_overrides;

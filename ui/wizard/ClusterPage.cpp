@@ -75,6 +75,7 @@ void ClusterPage::choose(const QString& id)
         return;
     const QString report = workspace().chooseCluster(id);
     m_carriedTo = id;
+    m_carriedScript = document().script();
     if (report.isEmpty())
         return m_carried->clear();
     m_carried->say(Tone::Note, report);
@@ -91,6 +92,8 @@ void ClusterPage::refresh()
                   faults.join('\n'));
     if (m_carriedTo != cluster().id)
         m_carried->clear();
+    else if (m_carriedScript != document().script())
+        m_carried->say(Tone::Note, m_carried->text());
     refreshPlaces();
     refreshClusters();
     m_facts->setCluster(cluster());

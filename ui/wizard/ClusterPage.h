@@ -36,6 +36,8 @@ private:
     QPushButton* m_remove;
     /// The cluster that the notes on carrying the job are about.
     QString m_carriedTo;
+    /// What the move made of the job. After any other edit, Undo would no longer undo the move.
+    Script m_carriedScript;
 };
 
 } // namespace bw

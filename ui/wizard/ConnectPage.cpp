@@ -25,7 +25,7 @@ ConnectPage::ConnectPage(Workspace& workspace)
       m_test(actionButton(Tr::tr("Test Connection"), "testConnection", this,
                           [this] { this->workspace().connectTo(this->workspace().siteId()); })),
       m_hostKeys(actionButton(Tr::tr("Host Keys…"), "hostKeys", this,
-                              [this] { (new HostKeysDialog(this, this->workspace().loginHost()))->open(); })),
+                              [this] { (new HostKeysDialog(this, this->workspace()))->open(); })),
       m_progress(named(new QProgressBar, Tr::tr("Starting the practice cluster"))), m_status(new ConnectionStatus),
       m_offers(new Notice)
 {
@@ -192,7 +192,7 @@ void ConnectPage::refresh()
     m_offers->say(Tone::Note, offerFor.isEmpty()
                                   ? QString()
                                   : Tr::tr("Limits change. Refreshing reads today's partitions and limits from the "
-                                           "cluster itself. A key can save you typing a password next time."));
+                                           "cluster itself. If you typed a password, a key can save you that."));
     m_offers->addButton(Tr::tr("Refresh Definition…"), [this] { refreshDefinition(this, workspace()); })
         ->setObjectName("refreshDefinition");
     m_offers

@@ -60,14 +60,16 @@ QString startText(const QDateTime& start)
 ReviewPage::ReviewPage(Workspace& workspace, Submitter& submitter)
     : Page(workspace), m_submitter(submitter), m_outcome(new Notice),
       m_progress(named(new QProgressBar, Tr::tr("Progress of the submission"))), m_banner(new Notice),
-      m_verdict(new Notice), m_findings(new FindingList(document(), FindingList::Extras::Links)),
+      m_verdict(new Notice), m_guess(new Notice), m_findings(new FindingList(document(), FindingList::Extras::Links)),
       m_answers(new QVBoxLayout)
 {
     setHeading(Tr::tr("Review and submit"), Tr::tr("Nothing is sent until you press Submit Job."));
     m_outcome->setObjectName("outcome");
     m_verdict->setObjectName("verdict");
+    m_guess->setObjectName("guess");
     m_answers->setSpacing(4);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_outcome, m_progress, m_banner, m_verdict, m_findings})
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_outcome, m_progress, m_banner, m_verdict, m_guess, m_findings})
         column()->addWidget(part);
     m_progress->hide();
     column()->addLayout(m_answers);
@@ -211,6 +213,13 @@ void ReviewPage::refresh()
                        Tr::tr("Nothing known stands in this job's way, but not everything could be checked.") + totals);
     else
         m_verdict->say(Tone::Error, Tr::tr("This job cannot run on %1 as it stands.", cluster().name));
+    const bool mayBeWrongCluster = document().state().clusterIsGuess && report.verdict() != Verdict::Fits;
+    m_guess->say(Tone::Note, mayBeWrongCluster
+                                 ? Tr::tr("The script does not name its cluster. %1 is a guess.", cluster().name)
+                                 : QString());
+    if (mayBeWrongCluster)
+        m_guess->addButton(Tr::tr("Choose the Cluster"), [this] { emit clusterStepWanted(); })
+            ->setObjectName("chooseCluster");
     m_findings->showFindings([](const Finding&) { return true; });
     const Site* site = workspace().findSite(workspace().siteId());
     const QString banner = site && workspace().isConnecting(site->id) ? site->banner : QString();

@@ -21,6 +21,7 @@ public:
 
 signals:
     void lineWanted(int line);
+    void clusterStepWanted();
     void connectStepWanted();
 
 protected:
@@ -41,6 +42,7 @@ private:
     QProgressBar* m_progress;
     Notice* m_banner;
     Notice* m_verdict;
+    Notice* m_guess;
     FindingList* m_findings;
     QVBoxLayout* m_answers;
     QTimer m_askDelay;

@@ -79,6 +79,12 @@ QList<Submitter::Question> Submitter::questions() const
                            "only if you know that the limits have changed.",
                            m_workspace.document().report().findings.first().message),
                     Tr::tr("Submit Anyway")});
+    if (m_workspace.document().fileHasChanged())
+        all.append({Tr::tr("Submit without the File's Changes?"),
+                    Tr::tr("Another program has changed %1 since it was opened here. The job would run the script as "
+                           "this window shows it. To run the changed one, open the file again.",
+                           job.path),
+                    Tr::tr("Submit This One")});
     if (m_workspace.practises() && job.fromElsewhere)
         all.append({Tr::tr("Run This Script on Your Computer?"),
                     Tr::tr("Practice jobs run on this computer, and can read and change your files. This script came "

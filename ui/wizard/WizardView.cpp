@@ -110,6 +110,7 @@ Page* WizardView::makePage(Step step)
     case Step::Review: break;
     }
     auto* review = new ReviewPage(m_workspace, *m_submitter);
+    connect(review, &ReviewPage::clusterStepWanted, this, [this] { goTo(Step::Cluster); });
     connect(review, &ReviewPage::connectStepWanted, this, [this] { goTo(Step::Connect); });
     connect(review, &ReviewPage::lineWanted, this, [this](int line) {
         emit scriptWanted(true);

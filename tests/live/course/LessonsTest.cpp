@@ -63,7 +63,8 @@ class LessonsTest : public QObject
     {
         Attempt attempt;
         const auto isSettled = [&] {
-            attempt = withNewestJob(*m_session, {.script = script}, lesson.scriptName, m_cancel).value_or(Attempt());
+            attempt =
+                withNewestJob(*m_session, {.script = script}, lesson.scriptName, {}, m_cancel).value_or(Attempt());
             const auto results = checkLesson(lesson, attempt, m_practice.cluster());
             return !attempt.tasks.isEmpty() &&
                    (attempt.tasks.first().reason == "PartitionTimeLimit" ||

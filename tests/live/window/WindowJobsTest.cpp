@@ -3,6 +3,7 @@
 #include "jobs/Notifier.h"
 #include "remote/Submit.h"
 
+#include <QClipboard>
 #include <QDesktopServices>
 #include <QFileDialog>
 #include <QLineEdit>
@@ -59,6 +60,8 @@ private slots:
                                  WindowDriver::patience);
         m_app->click("step:connect");
         VERIFY_CONTAINS(m_app->said("connectionOutcome"), "Connected");
+        m_app->click("copyFingerprint");
+        QCOMPARE(QApplication::clipboard()->text(), m_app->workspace().site().keys.first().presented.sha256);
     }
 
     void aTwoGpuJobIsComposedByKeyboardAndADoubleClickMakesOne()
@@ -207,6 +210,35 @@ private slots:
         QCOMPARE(m_app->top()->windowTitle(), "Replace Files on the Cluster?");
         m_app->click("dismiss");
         QCOMPARE(resourceText(m_app->workspace().practice().home() + "/batchwright/files/input.txt"), "changed\n");
+    }
+
+    void aDownloadKeepsNewerEditsAndWarnsOfALaterRun()
+    {
+        const QTemporaryDir folder;
+        VERIFY_OK(saveFile(folder.filePath("sim.py"), "old\n"));
+        VERIFY_OK(saveFile(folder.filePath("result.txt"), "old\n"));
+        compose("-J twice", "sleep 1; echo new > result.txt");
+        m_app->click("step:files");
+        m_app->type("upload", folder.path());
+        submit();
+        AWAIT_CONTAINS(m_app->said("jobState"), "ompleted");
+        const Site& site = m_app->workspace().site();
+        const QString first = site.tracker.jobs().first().status.id;
+        compose("-J twice", "echo later");
+        submit();
+        AWAIT_CONTAINS(m_app->said("jobState"), "ompleted");
+        const QString second = site.tracker.jobs().first().status.id;
+        VERIFY_OK(saveFile(folder.filePath("sim.py"), "edited\n"));
+
+        emit m_app->workspace().jobWanted(site.id, first);
+        AWAIT_CONTAINS(m_app->window().findChild<QPlainTextEdit*>("sentScript")->toPlainText(), "echo new");
+        m_app->click("download");
+        static_cast<QDialog*>(m_app->top())->accept();
+        AWAIT_CONTAINS(m_app->said("laterJobs"), "Job " + second + " ran later");
+        m_app->click("keepNewer");
+        QTRY_COMPARE_WITH_TIMEOUT(resourceText(folder.filePath("result.txt")), "new\n", WindowDriver::patience);
+        QCOMPARE(resourceText(folder.filePath("sim.py")), "edited\n");
+        m_app->click("dismiss");
     }
 
     void aNotebookOpensInTheBrowser()

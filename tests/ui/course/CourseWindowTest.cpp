@@ -112,6 +112,16 @@ private slots:
             instructor.click("finish");
             AWAIT_CONTAINS(instructor.textIn("output"), "forty-two on cs-101 with cs-101");
             QVERIFY(!QFileInfo::exists(inHome("Courses")) && !QFileInfo::exists(Progress::path()));
+            instructor.click("view:courses");
+            instructor.click("backToEditor");
+            QCOMPARE(instructor.document().uploadFolder(), inHome("lab"));
+
+            // The scheduler dates jobs to the second.
+            QTest::qWait(1000);
+            instructor.click("rehearseCourse");
+            chooseRow(instructor, "assignments", "First lab");
+            instructor.click("checkLesson");
+            AWAIT_CONTAINS(instructor.said("lessonOutcome"), "too early to tell");
         }
 
         WindowDriver student(inHome("course.toml"));
@@ -176,6 +186,24 @@ private slots:
         VERIFY_CONTAINS(again.script(), "first-job");
         VERIFY_CONTAINS(readTextFile(inHome("Courses/first-steps/partitions/simulate.sh"), mebibyte).value(),
                         "--qos=extended");
+    }
+
+    void aCorrectionGoesIntoTheLessonsOwnScript()
+    {
+        WindowDriver app;
+        app.click("view:courses");
+        chooseRow(app, "assignments", "A job that would never start");
+        app.click("startAssignment");
+        const QString path = app.document().state().path;
+        app.click("step:review");
+        app.click("finish");
+        app.click("accept");
+        AWAIT_CONTAINS(app.said("jobState"), "Partition short allows");
+        VERIFY_CONTAINS(app.said("jobState"), "reason is “Partition");
+        app.click("correctedCopy");
+        app.click("accept");
+        AWAIT_CONTAINS(app.said("verdict"), "fits");
+        QCOMPARE(app.document().state().path, path);
     }
 
     void aNewerEditionLeavesTheStudentsWorkAlone()
