@@ -1,7 +1,10 @@
 #include "support/WindowDriver.h"
 
+#include "ssh/TrustStore.h"
+
 #include <QAction>
 #include <QStyle>
+#include <QTableView>
 
 using namespace bw;
 using test::WindowDriver;
@@ -98,8 +101,14 @@ private slots:
         shoot("facts");
         app.click("choice:real");
         app.click("next");
+        app.click("more");
+        app.find("jumpIdentity");
         shoot("connect");
+        VERIFY_OK(ssh::TrustStore::add({"login.cluster.example", 22, app.workspace().loginHost().published.first()}));
         shootDialog("hostKeys");
+        app.press(Qt::Key_F1);
+        save(QApplication::activeWindow(), QTest::currentDataTag() + QString("-manual"));
+        QApplication::activeWindow()->close();
         app.click("back");
         app.click("choice:practice");
         app.click("next");
@@ -115,6 +124,21 @@ private slots:
         shootDialog("showCommands");
         runOutOfMemory(app);
         shoot("jobs");
+        app.document().load({.script = Script::fromText("#!/bin/bash\n#SBATCH -J sweep -G 1 -t 5 -a 1-4\n"
+                                                        "[ $SLURM_ARRAY_TASK_ID != 2 ] && sleep 60\n"),
+                             .cluster = app.document().cluster()});
+        app.click("step:review");
+        app.click("finish");
+        AWAIT_CONTAINS(app.find<QTableView>("jobs")->model()->index(0, 2).data().toString(), "failed");
+        shoot("array");
+        app.window().close();
+        shoot("quit");
+        app.click("dismiss");
+        app.workspace().openScript(Script::fromText("#!/bin/bash\n#SBATCH -p batch -t 60 --gres=gpu:k80:2\n"
+                                                    "./train --threads $SLURM_CPUS_PER_TASK\n"),
+                                   {});
+        app.click("step:review");
+        shoot("guess");
         app.click("step:cluster");
         app.click("choice:engr");
         shoot("carried");

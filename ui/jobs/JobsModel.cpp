@@ -139,6 +139,8 @@ QVariant JobsModel::data(const QModelIndex& index, int role) const
     const bool isArray = row.kind == JobRow::Kind::Array;
     if (role == Qt::DisplayRole)
         return textOf(index.row(), column);
+    if (role == Qt::ToolTipRole && column == JobColumn::State)
+        return textOf(index.row(), column);
     if (role == Qt::DecorationRole && column == JobColumn::State) {
         const bool isStuck =
             row.state == JobState::Pending && explainWait(recordAt(index.row()).status).outlook == Wait::Outlook::Never;
