@@ -117,6 +117,12 @@ void settleGpusPerTask(const JobRequest& request, const GpuCount& perTask, Deman
                                 tasksText(demand.tasks), perTask.count, demand.tasks * perTask.count)
                        : Tr::tr("%1 in all cannot be shared out at %2 for each task.", gpusText(total), perTask.count);
         });
+    if (total > 0 && demand.tasks == 0 && request.cpusPerTask > 1 && total / perTask.count > demand.minNodes)
+        judgement.distrust("tasks-unstated", Field::Tasks, [&] {
+            return Tr::tr("Older Slurm counts the CPUs before it works out the tasks, and may give this job fewer than "
+                          "its %1. State --ntasks=%2.",
+                          gpusText(total), total / perTask.count);
+        });
     if (total > 0)
         demand.tasks = total / perTask.count;
     if (demand.tasks == 0)

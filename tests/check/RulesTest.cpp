@@ -177,6 +177,8 @@ void addShapeRows()
     gpus.blocked("-A guest -q normal --gres=gpu:4", "gpu-limit", "Account guest");
     gpus.blocked("-p gpu,fair -t 2-0", "time-limit", "Partition fair");
     threads.fits("-p spare,main -t 1-0");
+    gpus.open("-q large -N 2 --gpus=6 --gpus-per-task=1 -c 8", "tasks-unstated", "--ntasks=6");
+    gpus.fits("-q large -N 2 -n 6 --gpus=6 --gpus-per-task=1 -c 8");
     gpus.blocked("-N 2 --gpus=1", "fewer-gpus-than-nodes");
     gpus.blocked("-n 2 --gpus=3 --gpus-per-task=1", "gpus-contradict");
     gpus.blocked("--gres=gpu:1 -c 2 --cpus-per-gpu=2", "two-cpu-options");
