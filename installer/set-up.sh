@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(g++ cmake ninja-build qt6-base-dev qt6-svg-dev qt6-svg-plugins\? qt6-qpa-plugins libqt6sql6-sqlite
     libssh-dev libarchive-dev libtomlplusplus-dev libexpected-dev fonts-dejavu-core ca-certificates)
 practice_packages=(slurmctld slurmd slurmdbd slurm-client slurm-wlm-mysql-plugin\? munge mariadb-server openssh-server)
-test_packages=(ccache mold openssh-client openssl iproute2 tcsh zsh oathtool libpam-oath libpam-wrapper libnss-wrapper rsync python3
+test_packages=(ccache openssh-client openssl iproute2 tcsh zsh oathtool libpam-oath libpam-wrapper libnss-wrapper rsync python3
     jupyter-notebook)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck python3 git)
 
@@ -55,7 +55,7 @@ install_missing() {
     fi || die "The packages were not installed. As root, run: $root/installer/install-packages ${missing[*]}"
 }
 
-# build PRESET FOLDER [CMAKE_OPTION...]
+# build PRESET FOLDER
 build() {
     local memory_kb jobs
     # A compiler takes up to a gigabyte, and a laptop may have more cores than that allows.
@@ -65,6 +65,6 @@ build() {
     say "Building in $root/$2"
     # With paths taken relative to the project, ccache serves one clone from another's work.
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
-    cmake -S "$root" --preset "$1" --log-level=WARNING "${@:3}" >/dev/null
+    cmake -S "$root" --preset "$1" --log-level=WARNING >/dev/null
     cmake --build "$root/$2" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}" >&2
 }
