@@ -117,7 +117,7 @@ private slots:
     {
         for (const QString& option :
              QString("begin=now+1hour begin=now+90 begin=16:00 begin=2031-01-20T12:34:00 begin=teatime begin=01/20/31 "
-                     "begin=now+2days begin=tomorow begin=18h signal=B:USR1@60 signal=usr1 signal=R:15 signal=USR1@x "
+                     "begin=now+2days begin=tomorow begin=18h signal=B:USR1@60 signal=usr1 signal=15 signal=USR1@x "
                      "distribution=block:cyclic,Pack "
                      "distribution=*:block distribution=plane=2 distribution=blok hint=nomultithread hint=foo "
                      "gpu-bind=closest gpu-bind=verbose,single:1 gpu-bind=foo "
