@@ -192,6 +192,7 @@ void addShapeRows()
     Rows{"strict"}.fits("-t 5 -p gpu -N 2 --ntasks-per-node=3 -c 3 --gres=gpu:a40:1");
     Rows{"cpus"}.blocked("-n 1", "time-limit", "states no time");
     threads.blocked("-c 32 --mem=120000M --exclusive", "memory-limit", "as 20 CPUs");
+    threads.open("-p gpu -N 1 -n 2 -c 5 --gres=gpu:1", "odd-cpus-on-threads", "Ask for 6");
     threads.fits("-c 29 --mem=120000M --exclusive");
     threads.fits("-c 32 --mem=80000M --exclusive");
     Rows{"loose"}.open("--gres=gpu:l40:2,gpu:rtx:1 --mem-per-gpu=200G", "memory-per-node", "may still run");
