@@ -19,13 +19,11 @@ std::unique_ptr<QLockFile> lockDraft(const QString& path)
 
 } // namespace
 
-Draft::Draft(JobDocument& document, bool resume)
+Draft::Draft(JobDocument& document)
     : m_document(document), m_path(dataPath("drafts/" + QUuid::createUuid().toString(QUuid::Id128) + ".json"))
 {
     QDir().mkpath(dataPath("drafts"));
     m_lock = lockDraft(m_path);
-    if (const QFileInfoList left = resume ? waiting() : QFileInfoList(); !left.isEmpty())
-        takeOver(left.first().filePath());
     m_delay.setSingleShot(true);
     m_delay.setInterval(500);
     // A failure is reported when it matters, as the window closes.

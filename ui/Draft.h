@@ -15,8 +15,7 @@ class Draft : public QObject
     Q_OBJECT
 
 public:
-    /// With `resume` it takes over a draft that no window holds, and otherwise leaves those for a later start.
-    Draft(JobDocument& document, bool resume);
+    explicit Draft(JobDocument& document);
     ~Draft() override;
 
     std::optional<JobDocument::State> recovered(const Catalogue& catalogue) const;

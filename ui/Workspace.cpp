@@ -16,10 +16,10 @@ QString carryReport(const Cluster& to, const QStringList& notes)
 
 } // namespace
 
-Workspace::Workspace(bool resumeDraft) : m_draft(m_document, resumeDraft)
+Workspace::Workspace(bool resumeDraft) : m_draft(m_document)
 {
-    if (const auto draft = m_draft.recovered(m_catalogue)) {
-        m_document.load(inItsCourse(*draft), true);
+    const QFileInfoList drafts = resumeDraft ? Draft::waiting() : QFileInfoList();
+    if (!drafts.isEmpty() && resume(drafts.first().filePath())) {
         m_resumedDraft = true;
     } else {
         const Cluster* last = m_catalogue.find(m_settings.lastCluster());

@@ -2,6 +2,7 @@
 
 #include "Tr.h"
 #include "Words.h"
+#include "check/EnvironmentAdvice.h"
 #include "job/Body.h"
 
 #include <QRegularExpression>
@@ -67,10 +68,8 @@ QStringList carryCommands(Script& script, const JobRequest& request, SchedulerKi
         notes << Tr::tr("On LSF the tasks of an array share one job id, so $TASK_JOB_ID gives each its own.");
     }
 
-    static const QRegularExpression slurmOnly(R"(\b(srun|scontrol|SLURM_\w+)\b)");
-    static const QRegularExpression lsfOnly(R"(\b(blaunch|LSB_\w+)\b)");
     QStringList left;
-    for (const auto& match : (toLsf ? slurmOnly : lsfOnly).globalMatch(body))
+    for (const auto& match : namesForeignTo(to).globalMatch(body))
         left << match.captured();
     left.removeDuplicates();
     if (!left.isEmpty())

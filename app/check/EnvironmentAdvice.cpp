@@ -4,8 +4,6 @@
 #include "Words.h"
 #include "cluster/Summary.h"
 
-#include <QRegularExpression>
-
 namespace bw {
 namespace {
 
@@ -33,10 +31,8 @@ bool copesWithout(const QString& name, const QList<Command>& commands)
 
 Findings adviseOnOtherScheduler(const QList<Command>& commands, const Cluster& cluster)
 {
-    static const QRegularExpression slurmOnly(R"((?|^\s*(srun)\s|\$\{?(SLURM_\w+)))");
-    static const QRegularExpression lsfOnly(R"((?|^\s*(blaunch)\s|\$\{?(LSB_\w+)))");
     const bool isLsf = cluster.scheduler == SchedulerKind::Lsf;
-    const auto use = firstUse(commands, isLsf ? slurmOnly : lsfOnly);
+    const auto use = firstUse(commands, namesForeignTo(cluster.scheduler));
     if (!use || copesWithout(use->name, commands))
         return {};
     return {{Severity::Warning, "foreign-command", Field::Script,
@@ -82,6 +78,13 @@ Findings adviseOnSpacedFolder(const Script& script, const QList<Command>& comman
 }
 
 } // namespace
+
+const QRegularExpression& namesForeignTo(SchedulerKind scheduler)
+{
+    static const QRegularExpression slurmOnly(R"(\b(srun|scontrol|SLURM_\w+)\b)");
+    static const QRegularExpression lsfOnly(R"(\b(blaunch|LSB_\w+)\b)");
+    return scheduler == SchedulerKind::Lsf ? slurmOnly : lsfOnly;
+}
 
 Findings adviseOnEnvironment(const Script& script, const QList<Command>& commands, const JobRequest& request,
                              const Cluster& cluster)

@@ -144,22 +144,6 @@ QString adviceOn(Cause cause)
     return {};
 }
 
-/// The shell goes on after a command that is missing, and the job's state is that of its last command.
-Diagnosis diagnoseCompleted(const QStringList& lines)
-{
-    Diagnosis found;
-    for (const LogSign& sign : logSigns()) {
-        if (sign.cause != Cause::ModuleNotFound && sign.cause != Cause::CommandNotFound)
-            continue;
-        if (const auto match = lastMatch(lines, sign.pattern, found.quote); match.hasMatch())
-            return {sign.cause,
-                    Tr::tr("It reached its end, but its log shows a fault. %1",
-                           missingText(sign.cause, excerpt(match.captured(1)))),
-                    adviceOn(sign.cause), found.quote};
-    }
-    return found;
-}
-
 std::optional<JobStatus> wholeUseOf(const JobRecord& job, History& history)
 {
     if (job.status.arrayIndex().isEmpty())
@@ -179,12 +163,13 @@ Diagnosis diagnose(const JobStatus& job, const QString& log)
     if (isActive(job.state) || job.state == JobState::Cancelled)
         return {};
     const QStringList lines = logLines(log);
-    if (job.state == JobState::Completed)
-        return diagnoseCompleted(lines);
+    const bool completed = job.state == JobState::Completed;
     Diagnosis found{.cause = causeInState(job)};
     QString name;
     for (const LogSign& sign : logSigns()) {
-        if (found.cause != Cause::None && found.cause != sign.cause)
+        // The shell goes on after a missing command or module, so even a completed job may have one.
+        const bool shellGoesOn = sign.cause == Cause::CommandNotFound || sign.cause == Cause::ModuleNotFound;
+        if ((found.cause != Cause::None && found.cause != sign.cause) || (completed && !shellGoesOn))
             continue;
         if (const auto match = lastMatch(lines, sign.pattern, found.quote); match.hasMatch()) {
             found.cause = sign.cause;
@@ -193,7 +178,7 @@ Diagnosis diagnose(const JobStatus& job, const QString& log)
         }
     }
     constexpr int commandNotFound = 127;
-    if (found.cause == Cause::None && job.state == JobState::Unknown)
+    if (found.cause == Cause::None && (completed || job.state == JobState::Unknown))
         return {};
     if (found.cause == Cause::None) {
         static const QRegularExpression complaint(
@@ -202,6 +187,8 @@ Diagnosis diagnose(const JobStatus& job, const QString& log)
         lastMatch(lines, complaint, found.quote);
     }
     found.summary = summaryOf(found.cause, job, name);
+    if (completed)
+        found.summary = Tr::tr("It reached its end, but its log shows a fault. %1", found.summary);
     found.advice = adviceOn(found.cause);
     return found;
 }
