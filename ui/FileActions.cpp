@@ -67,7 +67,8 @@ void FileActions::fillRecent(QMenu* menu)
                 if (m_workspace.resume(draft.filePath()))
                     emit scriptOpened();
                 else
-                    showMessage(m_window, Tr::tr("The Draft Cannot Be Opened"), Tr::tr("Another window has taken it."));
+                    showMessage(m_window, Tr::tr("The Draft Cannot Be Opened"),
+                                Tr::tr("It is damaged, or another window has taken it."));
             });
         });
     }

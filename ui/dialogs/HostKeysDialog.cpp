@@ -70,10 +70,11 @@ void HostKeysDialog::removeChosenKey()
             vouchers << cluster.name;
     }
     if (removed && !vouchers.isEmpty())
-        m_notice->say(Tone::Warning,
-                      Tr::tr("The definition of %1 lists this key too, so it is still trusted there. If the key is "
-                             "wrong, remove that cluster on the Cluster step.",
-                             allOf(vouchers)));
+        m_notice->say(
+            Tone::Warning,
+            Tr::tr("The definition of %1 lists this key too, so it is still trusted there. If the key is "
+                   "wrong, do not connect: ask the site's staff for the right one, and add the cluster again.",
+                   allOf(vouchers)));
 }
 
 void HostKeysDialog::report(const Result<>& result)

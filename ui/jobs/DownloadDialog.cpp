@@ -22,7 +22,7 @@ DownloadDialog::DownloadDialog(QWidget* parent, Link& link, const QString& remot
     if (!laterJobs.isEmpty())
         body()->addWidget(named(
             new Notice(Tone::Warning, Tr::tr("Job %1 ran later in the same folder, so some of these files may be from "
-                                             "there. To keep results apart, give each run its own name.",
+                                             "that job. To keep results apart, give each run its own name.",
                                              allOf(laterJobs))),
             Tr::tr("Later jobs"), "laterJobs"));
     body()->addWidget(m_notice);

@@ -91,8 +91,9 @@ void LogView::take(const Result<LogChunk>& chunk)
         restart();
     const QString path = m_stream == LogStream::Output ? m_files.output : m_files.errors;
     const bool errorsGoApart = m_stream == LogStream::Output && !m_files.errors.isEmpty();
-    const QString empty = errorsGoApart ? Tr::tr("The job has printed nothing here. Its complaints are under Errors.")
-                                        : Tr::tr("The job has printed nothing.");
+    const QString empty = errorsGoApart
+                              ? Tr::tr("The job has printed nothing here. Any error messages are under Errors.")
+                              : Tr::tr("The job has printed nothing.");
     setPlaceholderText(chunk->exists           ? empty
                        : isActive(m_job.state) ? Tr::tr("The log appears here once the job starts.")
                                                : Tr::tr("There is no log at %1.", path));

@@ -170,6 +170,24 @@ private slots:
         QCOMPARE(m_app->said("jobFailure"), "");
     }
 
+    void oneFailedTaskIsRunAgain()
+    {
+        compose("-J tasks --array=1-2", "[ $SLURM_ARRAY_TASK_ID = 1 ]");
+        submit();
+        auto* table = m_app->find<QTableView>("jobs");
+        const QAbstractItemModel* rows = table->model();
+        const auto clickRow = [&](int row) {
+            QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(rows->index(row, 0)).center());
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(rows->index(0, 2).data().toString(), "1 of 2 failed", WindowDriver::patience);
+        clickRow(0);
+        AWAIT_CONTAINS(rows->index(2, 0).data().toString(), "_2");
+        clickRow(2);
+        AWAIT_CONTAINS(m_app->find<QAbstractButton>("runAgain")->text(), "This Task");
+        m_app->click("runAgain");
+        QCOMPARE(m_app->document().request().array.value_or(ArraySpec()).text(), "2");
+    }
+
     void anUploadedFileWithTheScriptsNameIsTheUsersOwn()
     {
         const QTemporaryDir folder;
